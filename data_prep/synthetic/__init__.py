@@ -1,0 +1,1 @@
+"""The seeded, synthetic corpus of the demo profile."""
