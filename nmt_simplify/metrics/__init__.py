@@ -1,0 +1,1 @@
+"""Automatic metrics for simplification, one a file. `scoring` is the entry point."""

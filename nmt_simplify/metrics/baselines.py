@@ -1,0 +1,17 @@
+"""Systems that simplify nothing. A real system's scores mean little until they are set beside these."""
+
+from collections.abc import Callable, Sequence
+
+TRUNCATE_KEPT_PERCENT = 80
+
+
+def copy(sentences: Sequence[str]) -> list[str]:
+    return list(sentences)
+
+
+def truncate(sentences: Sequence[str]) -> list[str]:
+    """Keep the first 80% of each sentence's words, rounded down, but never none of them."""
+    return [" ".join(words[: max(1, len(words) * TRUNCATE_KEPT_PERCENT // 100)]) for words in map(str.split, sentences)]
+
+
+BASELINES: dict[str, Callable[[Sequence[str]], list[str]]] = {"copy": copy, "truncate": truncate}
