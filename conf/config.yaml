@@ -1,0 +1,22 @@
+# The groups hold the thesis's values. A profile picks other options and changes what it must.
+defaults:
+  - schema
+  - system: pivot
+  - data: thesis
+  - clean: thesis
+  - select: per_seed
+  - split: thesis
+  - subword: subword_nmt
+  - model: thesis
+  - engine: native
+  - train: thesis
+  - decode: thesis
+  - _self_
+  - profile: demo
+
+note: ""
+needs_gpu: false
+seed: 1
+until: score
+run_dir: ""
+cache_dir: runs/.cache

@@ -1,0 +1,14 @@
+# What the experiments on real text share.
+defaults: [dutch, downloads: public, _self_]
+
+seeds: {files: ["download:van_simple"], format: tsv, columns: ["3"]}
+test_sets:
+  medical:
+    files: ["bundled:medical_nl/test.tsv"]
+    columns: [source, reference_1, reference_2]
+    label: model-written
+dev_sets:
+  medical_dev:
+    files: ["bundled:medical_nl/dev.tsv"]
+    columns: [source, reference_1, reference_2]
+    label: model-written

@@ -1,0 +1,2 @@
+defaults: [thesis, _self_]
+length_penalty: 1.0

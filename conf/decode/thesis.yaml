@@ -1,0 +1,6 @@
+beam_size: 6
+length_penalty: 0.0
+max_length: 300
+batch_tokens: 1024
+device: auto
+compute_type: float32

@@ -1,0 +1,3 @@
+name: native
+device: auto
+precision: auto

@@ -1,0 +1,19 @@
+# @package _global_
+defaults:
+  - override /data: open
+  - override /model: small
+  - override /train: short
+  - override /decode: normalised
+
+name: open
+note: The open profile's corpora and models are too small to simplify Dutch well.
+select:
+  model: sentence-transformers/all-MiniLM-L6-v2
+  shards: 4
+  pairs: 30_000
+subword:
+  size: 4000
+train:
+  steps: ${by_system:6000,18000}  # each pivot model, the zero-shot model
+  validate_every: 500
+  warmup_steps: 500

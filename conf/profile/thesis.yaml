@@ -1,0 +1,3 @@
+# @package _global_
+name: thesis
+needs_gpu: true

@@ -1,0 +1,2 @@
+defaults: [per_seed, _self_]
+method: random

@@ -1,0 +1,2 @@
+method: sentencepiece
+size: 50_000

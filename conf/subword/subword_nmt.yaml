@@ -1,0 +1,2 @@
+method: subword_nmt
+size: 50_000

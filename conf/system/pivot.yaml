@@ -1,0 +1,2 @@
+name: pivot
+tag_position: source

@@ -1,0 +1,2 @@
+name: zeroshot
+tag_position: source

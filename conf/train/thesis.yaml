@@ -1,0 +1,17 @@
+steps: 30_000
+batch_tokens: 4096
+accumulate: 8
+max_length: 150
+learning_rate: 2.0
+warmup_steps: 4000
+adam_beta1: 0.9
+adam_beta2: 0.998
+max_grad_norm: 0.0
+label_smoothing: 0.1
+report_every: 100
+validate_every: 500
+patience: 3
+best_by: bleu_or_sari
+dev_beam_size: 6
+keep_checkpoints: 3
+average_checkpoints: 1

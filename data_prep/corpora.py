@@ -1,0 +1,76 @@
+"""The `data` settings: varieties, the corpora that join them, and where their files are."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from data_prep.errors import UserError, check_choice, check_range
+
+
+@dataclass
+class Download:
+    path: str  # within the data folder
+    url: str
+    sha256: str | None = None
+
+
+@dataclass
+class Source:
+    """Rows of text: line-aligned files, or the chosen columns of one table or translation memory."""
+
+    files: list[str]
+    format: str | None = None  # moses, tsv, csv or tmx; by default from the first file's name
+    columns: list[str] = field(default_factory=list)  # header names, numbers from 1, or TMX language codes
+    header: bool = False  # needed only with numbered columns
+    where: dict[str, str] = field(default_factory=dict)  # column: a regular expression that it must start with
+    delimiter: str = ","
+    encoding: str = "utf-8"
+    terms: bool = False  # a term list, which gives no dev or test pairs
+    subtitles: bool = False
+    label: str = ""  # shown beside a test set's scores
+
+
+@dataclass
+class Corpus:
+    source: str
+    target: str
+    parts: dict[str, Source]
+    select_on: str | None = None  # the variety whose side is compared with the seeds
+
+
+@dataclass
+class DataSettings:
+    varieties: dict[str, str]  # name: language code
+    route: list[str]
+    corpora: dict[str, Corpus]
+    test_sets: dict[str, Source] = field(default_factory=dict)
+    dev_sets: dict[str, Source] = field(default_factory=dict)
+    exclude: dict[str, Source] = field(default_factory=dict)  # further sentences to keep out of training
+    seeds: Source | None = None
+    downloads: dict[str, Download] = field(default_factory=dict)
+    synthetic_pairs: int = 8000
+    seed: int = 1  # for the sample, the splits and the synthetic corpus
+
+    def __post_init__(self) -> None:
+        check_range("data", self, "synthetic_pairs", 100, 40_000)
+        check_range("data", self, "seed", 0)
+        for name in *self.varieties, *self.corpora, *self.test_sets, *self.dev_sets:
+            if not re.fullmatch(r"\w+", name):
+                raise UserError(f"The name {name!r} in `data` names files: use letters, digits and _ only.")
+        if twice := self.test_sets.keys() & self.dev_sets.keys():
+            raise UserError(f"data.test_sets and data.dev_sets both have {min(twice)!r}; rename one.")
+        for name, corpus in self.corpora.items():
+            check_choice(f"data.corpora.{name}.source", corpus.source, self.varieties)
+            check_choice(f"data.corpora.{name}.target", corpus.target, self.varieties)
+            if corpus.select_on is not None:
+                check_choice(f"data.corpora.{name}.select_on", corpus.select_on, [corpus.source, corpus.target])
+                if self.seeds is None:
+                    raise UserError(f"data.corpora.{name} is selected from, so data.seeds must name seed sentences.")
+        if len(self.route) < 2 or len(set(self.route)) < len(self.route):
+            raise UserError("data.route must name two or more varieties, each once.")
+        for source, target in pairwise(self.route):
+            if not self.corpora_joining(source, target):
+                raise UserError(f"data.route goes from {source} to {target}, but none of data.corpora joins them.")
+
+    def corpora_joining(self, one: str, other: str) -> list[str]:
+        return [name for name, corpus in self.corpora.items() if {corpus.source, corpus.target} == {one, other}]

@@ -1,0 +1,60 @@
+"""Fetches the public corpora into the data folder, and verifies them."""
+
+import hashlib
+import logging
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from data_prep.corpora import Download
+from data_prep.errors import UserError
+from data_prep.files import read_lines, write_lines
+
+log = logging.getLogger(__name__)
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("NMT_SIMPLIFY_DATA") or user_cache_path("nmt-simplify")).expanduser().absolute()
+
+
+def sha256(path: Path) -> str:
+    status = path.stat()
+    return _sha256(path.absolute(), status.st_size, status.st_mtime_ns)
+
+
+@cache
+def _sha256(path: Path, size: int, modified: int) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def fetch(download: Download) -> Path:
+    """The verified file. One that is already there is not fetched again, so the folder may be read-only."""
+    path = data_folder() / download.path
+    record = path.with_name(path.name + ".sha256")
+    expected = download.sha256 or (next(read_lines(record), None) if record.exists() else None)
+    if not path.exists():
+        _download(download.url, path, expected)
+        if expected is None:
+            write_lines(record, [sha256(path)])
+            log.info("No checksum is known for %s; its own is now in %s", download.path, record)
+    elif expected is not None and sha256(path) != expected.lower():
+        raise UserError(
+            f"{path} has SHA-256 {sha256(path)}, not {expected}. Delete it to have it fetched again. "
+            "To use another file in its place, name that in the source's `files` setting."
+        )
+    return path
+
+
+def _download(url: str, path: Path, expected: str | None) -> None:
+    import pooch
+
+    log.info("Downloading %s", url)
+    pooch.get_logger().setLevel(logging.WARNING)
+    try:
+        pooch.retrieve(url, expected, fname=path.name, path=path.parent, progressbar=sys.stderr.isatty())
+    except (OSError, ValueError) as error:
+        raise UserError(f"The download failed ({error}). Get {url} in another way, and put it at {path}") from error

@@ -1,0 +1,21 @@
+"""The one exception that a user is meant to see, and the checks of settings that raise it."""
+
+from collections.abc import Collection
+
+
+class UserError(ValueError):
+    """A mistake that the user can put right. The message names the file, line or setting, and the remedy."""
+
+
+def check_choice(setting: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise UserError(f"{setting} is {value!r}; choose one of: {', '.join(choices)}.")
+
+
+def check_range(group: str, settings: object, names: str, low: float, high: float = float("inf")) -> None:
+    """Check that each of the space-separated `names` is unset, or lies from `low` to `high`."""
+    for name in names.split():
+        value = getattr(settings, name)
+        if value is not None and not low <= value <= high:
+            allowed = f"{low} or more" if high == float("inf") else f"from {low} to {high}"
+            raise UserError(f"{group}.{name} is {value}; it must be {allowed}.")

@@ -1,0 +1,92 @@
+"""The one reader of text, and the writers of the project's own files."""
+
+import gzip
+import io
+import json
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any, cast
+
+from data_prep.errors import UserError
+
+STANDARD_INPUT = Path("-")
+
+
+def file_on_disk(path: Path) -> Path:
+    """The archive for a path such as `corpus.zip/corpus.en`, and otherwise the path itself."""
+    return next((parent for parent in path.parents if parent.is_file()), path)
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Open a plain file, a `.gz` file, a member of a zip archive, or `-` for standard input."""
+    archive_path = file_on_disk(path)
+    try:
+        with ExitStack() as stack:
+            if path == STANDARD_INPUT:
+                yield sys.stdin.buffer
+            elif archive_path != path or path.suffix.lower() == ".zip":
+                archive = stack.enter_context(zipfile.ZipFile(archive_path))
+                member = path.relative_to(archive_path).as_posix()
+                if member not in archive.namelist():
+                    held = ", ".join(archive.namelist()[:10])
+                    raise UserError(f"{path}: name a file inside the archive, as {archive_path}/NAME. It holds: {held}")
+                yield stack.enter_context(archive.open(member))
+            elif path.suffix.lower() == ".gz":
+                yield cast(IO[bytes], stack.enter_context(gzip.open(path)))
+            else:
+                yield stack.enter_context(path.open("rb"))
+    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise UserError(f"{archive_path} is a damaged archive ({error}). Fetch or make it again.") from error
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """Stream the lines without their ends. Only LF and CRLF end a line."""
+    with open_bytes(path) as stream:
+        try:
+            for line in io.TextIOWrapper(stream, encoding, newline="\n"):
+                if line := line.removeprefix("\ufeff"):
+                    yield line.rstrip("\r\n")
+        except (UnicodeError, LookupError) as error:
+            raise UserError(
+                f"Cannot read {'standard input' if path == STANDARD_INPUT else path} as {encoding} ({error}). "
+                "Save it as UTF-8, or name its encoding, such as cp1252 or utf-16, with --encoding "
+                "(in a run: the source's `encoding` setting)."
+            ) from error
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> int:
+    """Write one line for each item, and return how many there were."""
+    count = 0
+    with path.open("w", encoding="utf-8", newline="\n") as stream:
+        for line in lines:
+            stream.write(line + "\n")
+            count += 1
+    return count
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a path to write to, which takes the place of `path` only once it is complete."""
+    temporary = path.with_name(f"unfinished-{path.name}")
+    yield temporary
+    temporary.replace(path)
+
+
+def write_json(path: Path, content: object) -> None:
+    with replacing(path) as temporary:
+        temporary.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        with open_bytes(path) as stream:
+            return json.load(stream)
+    except (json.JSONDecodeError, UnicodeError) as error:
+        raise UserError(f"{path} is damaged ({error}). Restore it from a copy, or make it again.") from error

@@ -1,0 +1,148 @@
+"""Streams the rows of Moses files, TSV, CSV and TMX."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import iterparse
+
+from data_prep.corpora import Source
+from data_prep.errors import UserError, check_choice
+from data_prep.files import open_bytes, read_lines
+
+Row = Sequence[str]
+FORMATS = ("moses", "tsv", "csv", "tmx")
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+TMX_FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut"}
+
+
+def read_rows(source: Source, counts: Counter[str] | None = None) -> Iterator[Row]:
+    """The rows of a source whose `files` are paths. Those that `where` leaves out are added to `counts`."""
+    paths = [Path(file) for file in source.files]
+    if not paths:
+        raise UserError("A source has an empty `files` setting; name at least one file.")
+    suffix = paths[0].name.lower().removesuffix(".gz").rpartition(".")[2]
+    kind = source.format or (suffix if suffix in FORMATS else "moses")
+    check_choice(f"The `format` of {paths[0]}", kind, FORMATS)
+    if kind == "moses":
+        return _read_aligned(paths, source.encoding)
+    if len(paths) > 1 or not source.columns:
+        raise UserError(f"{paths[0]} is read as {kind}, which takes one file and a `columns` setting.")
+    if kind == "tmx":
+        return _read_tmx(paths[0], source.columns)
+    return _read_table(paths[0], source, kind, Counter() if counts is None else counts)
+
+
+def read_columns(paths: Sequence[Path], encoding: str) -> list[list[str]]:
+    """Line-aligned files as one list each, without the lines that are blank in all of them."""
+    rows = [[line.strip() for line in row] for row in _read_aligned(paths, encoding)]
+    return [[row[column] for row in rows if any(row)] for column in range(len(paths))]
+
+
+def _read_aligned(paths: Sequence[Path], encoding: str) -> Iterator[Row]:
+    """Line n of every file. Blank lines at the end of one file are the only difference in length allowed."""
+    rows = zip_longest(*(read_lines(path, encoding) for path in paths))
+    for number, row in enumerate(rows):
+        if None not in row:
+            yield row
+            continue
+        counts, has_text = [number] * len(paths), False
+        for surplus in chain([row], rows):
+            counts = [count + (line is not None) for count, line in zip(counts, surplus, strict=True)]
+            has_text = has_text or any(line and line.strip() for line in surplus)
+        if has_text:
+            lengths = ", ".join(f"{path} has {count}" for path, count in zip(paths, counts, strict=True))
+            raise UserError(f"These files must have the same number of lines, but {lengths}.")
+
+
+def _read_table(path: Path, source: Source, kind: str, counts: Counter[str]) -> Iterator[Row]:
+    rows = _split_fields(path, source, kind)
+    names = [*source.columns, *source.where]
+    hint = "Check the source's `columns`, `format` and `delimiter` settings."
+    width = None
+    if all(name.isdecimal() and int(name) > 0 for name in names):
+        place = {name: int(name) - 1 for name in names}
+        if source.header:
+            next(rows, None)
+    else:
+        # A title may stand above the header.
+        for _, fields in rows:
+            header = [field.strip().lower() for field in fields]
+            if all(name.lower() in header for name in names):
+                break
+        else:
+            first = next(read_lines(path, source.encoding), "")[:100]
+            raise UserError(f"{path} has no header with the columns {names}; it starts with {first!r}. {hint}")
+        if any(header.count(name.lower()) > 1 for name in names):
+            raise UserError(f"{path} has one of the columns {names} twice; rename one, or give column numbers.")
+        place, width = {name: header.index(name.lower()) for name in names}, len(header)
+    needed = max(place.values()) + 1
+    for number, fields in rows:
+        if not any(field.strip() for field in fields):
+            yield [""] * len(source.columns)
+            continue
+        width = width or max(len(fields), needed)
+        if len(fields) < needed or any(fields[width:]):
+            raise UserError(f"{path}, line {number}: found {len(fields)} columns, expected {width}. {hint}")
+        if all(_starts_with(pattern, fields[place[name]]) for name, pattern in source.where.items()):
+            yield [fields[place[name]] for name in source.columns]
+        else:
+            counts["left out by `where`"] += 1
+
+
+def _starts_with(pattern: str, text: str) -> bool:
+    try:
+        return re.match(pattern, text) is not None
+    except re.error as error:
+        raise UserError(f"{pattern!r} in a source's `where` is no regular expression: {error}.") from error
+
+
+def _split_fields(path: Path, source: Source, kind: str) -> Iterator[tuple[int, list[str]]]:
+    lines = read_lines(path, source.encoding)
+    if kind == "tsv":
+        # Corpora in TSV are unquoted, and hold unbalanced quotation marks.
+        yield from enumerate((line.split("\t") for line in lines), 1)
+        return
+    if len(source.delimiter) != 1:
+        raise UserError(f"The `delimiter` of {path} must be one character.")
+    reader = csv.reader((line + "\n" for line in lines), delimiter=source.delimiter, strict=True)
+    try:
+        for fields in reader:
+            yield reader.line_num, fields
+    except csv.Error as error:
+        raise UserError(
+            f"{path}, line {reader.line_num}: {error}. Check its quotation marks and the `delimiter` setting."
+        ) from error
+
+
+def _read_tmx(path: Path, languages: list[str]) -> Iterator[Row]:
+    seen: set[str] = set()
+    body = Element("body")
+    with open_bytes(path) as stream:
+        try:
+            for event, element in iterparse(stream, events=("start", "end")):
+                if event == "start" and element.tag == "body":
+                    body = element
+                elif event == "end" and element.tag == "tu":
+                    segments = {}
+                    for variant in element.iter("tuv"):
+                        code = (variant.get(XML_LANG) or variant.get("lang", "")).lower()
+                        segments[code] = segments[code.partition("-")[0]] = variant.find("seg")
+                    seen.update(segments)
+                    yield [_segment_text(segments.get(language.lower())) for language in languages]
+                    body.clear()
+        except (ParseError, DefusedXmlException) as error:
+            raise UserError(f"{path} is not usable TMX ({error}). Export it again.") from error
+    if not seen.issuperset(language.lower() for language in languages):
+        raise UserError(f"{path} has the languages {sorted(seen)}, but the source's `columns` asks for {languages}.")
+
+
+def _segment_text(element: Element | None) -> str:
+    if element is None or element.tag in TMX_FORMATTING_CODES:
+        return ""
+    return (element.text or "") + "".join(_segment_text(child) + (child.tail or "") for child in element)

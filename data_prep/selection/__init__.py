@@ -1,0 +1,1 @@
+"""Picks the pairs of a general corpus that resemble in-domain seed sentences."""

@@ -1,0 +1,39 @@
+"""Turns the similarities into a selection, and writes it with the reason for each pair."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from data_prep.files import write_lines
+from data_prep.pairs import Pair, read_pairs
+from data_prep.selection.search import top_k_mask
+from data_prep.selection.settings import SelectSettings
+
+
+def choose(shards: Sequence[Path], settings: SelectSettings) -> NDArray[np.void]:
+    """The selected matches, in line order."""
+    matches = np.concatenate([np.load(shard) for shard in shards])
+    matches = matches[matches["line"].argsort()]
+    if settings.method == "per_seed":
+        chosen = matches["in_top_k"]
+    elif settings.method == "global":
+        chosen = top_k_mask(matches["score"][None], settings.pairs)[0]
+    else:
+        chosen = matches["score"] >= settings.threshold
+    selected: NDArray[np.void] = matches[chosen]
+    return selected
+
+
+def pairs_at(corpus: Path, lines: NDArray[np.int64]) -> Iterator[Pair]:
+    wanted = set(lines.tolist())
+    return (pair for line, pair in enumerate(read_pairs(corpus)) if line in wanted)
+
+
+def write_similarities(path: Path, matches: NDArray[np.void], pairs: Iterator[Pair], seeds: Sequence[str]) -> None:
+    rows = (
+        f"{match['line'] + 1}\t{match['score']:.4f}\t{pair.source}\t{pair.target}\t{seeds[match['seed']]}"
+        for match, pair in zip(matches, pairs, strict=True)
+    )
+    write_lines(path, ["line\tsimilarity\tsource\ttarget\tnearest_seed", *rows])

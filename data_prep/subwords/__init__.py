@@ -1,0 +1,1 @@
+"""Text to subword pieces and back, without loss."""

@@ -1,0 +1,50 @@
+"""A subword model with its numbered pieces, as one folder."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from data_prep.errors import check_choice, check_range
+from data_prep.files import read_json, write_json
+from data_prep.subwords.bpe import BytePairEncoding
+from data_prep.subwords.sentence_piece import SentencePiece
+
+log = logging.getLogger(__name__)
+
+SPECIALS = PAD, UNKNOWN, START, END = "<pad>", "<unk>", "<s>", "</s>"
+PAD_ID = SPECIALS.index(PAD)
+_METHODS: dict[str, type[BytePairEncoding] | type[SentencePiece]] = {
+    "subword_nmt": BytePairEncoding,
+    "sentencepiece": SentencePiece,
+}
+
+
+@dataclass
+class SubwordSettings:
+    method: str
+    size: int  # merges for subword-nmt, pieces for sentencepiece
+
+    def __post_init__(self) -> None:
+        check_choice("subword.method", self.method, _METHODS)
+        check_range("subword", self, "size", 1)
+
+
+class Vocabulary:
+    """Tags are pieces that no text encodes to, so a user's text cannot pose as one."""
+
+    def __init__(self, folder: Path) -> None:
+        stored = read_json(folder / "vocabulary.json")
+        self.tags: list[str] = stored["tags"]
+        self.pieces: list[str] = [*SPECIALS, *self.tags, *stored["pieces"]]
+        self.ids = {piece: number for number, piece in enumerate(self.pieces)}
+        model = _METHODS[stored["method"]](folder, stored["pieces"])
+        self.encode, self.decode = model.encode, model.decode
+
+
+def learn_vocabulary(sentences: Iterable[str], tags: Sequence[str], settings: SubwordSettings, folder: Path) -> None:
+    pieces, size = _METHODS[settings.method].learn(sentences, settings.size, folder)
+    if size < settings.size:
+        log.info("subword.size is %d, but the training text allows only %d.", settings.size, size)
+    pieces = [piece for piece in pieces if piece not in SPECIALS]
+    write_json(folder / "vocabulary.json", {"method": settings.method, "tags": list(tags), "pieces": pieces})

@@ -1,0 +1,50 @@
+"""The one path from raw text to what a model reads, in training and in use."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+_ESCAPES = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}", "\\/": "/"}
+_ESCAPE = re.compile(r"-[LlRr][RrSsCc][Bb]-|\\/")
+_LOOSE_SPACE = re.compile(r" (?=[.,;:!?]+(?:[ )\]]|$)|[)\]])|(?<=[(\[]) ")
+_ENGLISH_CLITIC = re.compile(r" (?=(?:'(?:s|re|ve|ll|d|m)|n't)\b)", re.IGNORECASE)
+_DOUBLE_QUOTE = re.compile(r"[\"“”„«»]|``|''")
+# An opening mark before an elision ('s avonds, 't, 'em) or a year ('90) is an apostrophe.
+_SINGLE_QUOTED = re.compile(r"(?<!\w)['`](?!(?:[stnkmr]|ns|em|\d\d)\b)(.{1,400}?)'(?!\w|(?<= ')\w)", re.IGNORECASE)
+_BULLET = re.compile(r"^[•·▪●■◦]+")
+_TOKEN = re.compile(r"\w+(?:(?:-|(?<=\d)[.,](?=\d))\w+)*|\S")
+_NOT_A_WORD = re.compile(r"[\W_]+")
+
+
+@dataclass
+class TextSettings:
+    lowercase: bool
+    strip_punctuation: bool
+
+
+def normalise(text: str, language: str, settings: TextSettings) -> str:
+    """NFC, single spaces and ordinary punctuation, whether or not the text came tokenised."""
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("’", "'").replace("‘", "'")
+    text = " ".join(_ESCAPE.sub(lambda match: _ESCAPES[match[0].lower()], text).split())
+    if language == "en" and "'" in text:
+        text = _ENGLISH_CLITIC.sub("", text)
+    if settings.strip_punctuation:
+        text = _BULLET.sub("", _DOUBLE_QUOTE.sub("", text))
+        text = _SINGLE_QUOTED.sub(r"\1", text) if "'" in text else text
+    text = tidy_spaces(text)
+    return text.lower() if settings.lowercase else text
+
+
+def tidy_spaces(text: str) -> str:
+    return _LOOSE_SPACE.sub("", " ".join(text.split()))
+
+
+def tokenise(text: str) -> list[str]:
+    """Words and single marks. Numbers such as `0,5` and hyphenated words stay whole."""
+    return _TOKEN.findall(text)
+
+
+def sentence_key(text: str) -> str:
+    """What stays the same of a normalised sentence under another casing or tokenisation."""
+    return _NOT_A_WORD.sub("", text.lower()) or text

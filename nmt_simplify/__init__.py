@@ -1,0 +1,8 @@
+"""Simplify medical text in a language that has no simplification corpus."""
+
+from data_prep.errors import UserError
+from nmt_simplify.metrics.scoring import score
+from nmt_simplify.pipeline.run_folder import load
+from nmt_simplify.systems.simplifier import Simplifier
+
+__all__ = ["Simplifier", "UserError", "load", "score"]

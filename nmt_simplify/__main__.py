@@ -1,0 +1,3 @@
+from nmt_simplify.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,110 @@
+"""Turns Hydra overrides into typed settings. Hydra and OmegaConf stop here."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+from hydra import compose, initialize_config_module
+from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
+from hydra.core.config_store import ConfigStore
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.errors import HydraException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from yaml import YAMLError
+
+from data_prep.cleaning import CleanSettings
+from data_prep.corpora import DataSettings
+from data_prep.errors import UserError, check_choice
+from data_prep.selection.settings import SelectSettings
+from data_prep.splits import SplitSettings
+from data_prep.subwords.vocabulary import SubwordSettings
+from nmt_simplify.engines.settings import DecodeSettings, EngineSettings, ModelSettings, TrainSettings
+from nmt_simplify.metrics.scoring import check_language
+from nmt_simplify.systems.plan import SystemSettings, plan_system
+
+STAGES = ("sources", "clean", "select", "split", "subword", "train", "decode", "score")
+# These say where and how far a run goes, not what comes out of it.
+PLACE_KEYS = ("until", "run_dir", "cache_dir")
+_MAX_SUFFIX = 80
+
+
+@dataclass
+class Config:
+    name: str
+    note: str
+    needs_gpu: bool
+    seed: int
+    until: str
+    run_dir: str
+    cache_dir: str
+    system: SystemSettings
+    data: DataSettings
+    clean: CleanSettings
+    select: SelectSettings
+    split: SplitSettings
+    subword: SubwordSettings
+    model: ModelSettings
+    engine: EngineSettings
+    train: TrainSettings
+    decode: DecodeSettings
+
+    def __post_init__(self) -> None:
+        check_choice("until", self.until, STAGES)
+        plan_system(self.system, self.data)
+        for language in self.data.varieties.values():
+            check_language(language)
+
+
+def _by_system(pivot: Any, zeroshot: Any, *, _root_: DictConfig) -> Any:
+    return zeroshot if _root_.system.name == "zeroshot" else pivot
+
+
+ConfigStore.instance().store("schema", Config)
+OmegaConf.register_new_resolver("by_system", _by_system, replace=True)
+
+
+def load_configs(overrides: Sequence[str], sweep: bool = False) -> list[Config]:
+    """One config, or one for each point of a sweep. All are checked here, before any of them runs."""
+    parser = OverridesParser.create()
+    parsed = []
+    for override in overrides:
+        try:
+            parsed.append(parser.parse_override(override))
+        except HydraException as error:
+            raise UserError(
+                f"Cannot read the override {override}. Write KEY=VALUE. A value with brackets, accents or other "
+                "marks needs quotes inside the shell's own, as in \"run_dir='runs/patiënt (v2)'\" or "
+                "\"data.seeds.files=['data/patiënt (v2).txt']\"."
+            ) from error
+        if parsed[-1].is_sweep_override() and not sweep:
+            raise UserError(f"{override} has several values. Add -m to run each, or quote it if it is one value.")
+    jobs = [list(job) for job in BasicSweeper.split_arguments(parsed, None)[0]]
+    return [_load(job, one_of_many=len(jobs) > 1) for job in jobs]
+
+
+def _load(overrides: list[str], one_of_many: bool) -> Config:
+    try:
+        with initialize_config_module("nmt_simplify.conf", version_base="1.3"):
+            config = cast(Config, OmegaConf.to_object(compose("config", overrides)))
+    except (HydraException, OmegaConfBaseException, YAMLError) as error:
+        cause = "".join(f"{part}\n" for part in (error, error.__cause__) if part).partition("Config search path")[0]
+        lines = [line.strip() for line in cause.splitlines() if not re.search(r"_type=|^To append|^\s*$", line)]
+        raise UserError(f"Bad setting: {' '.join(lines)} (docs/configuration.md lists the settings.)") from error
+    folder = f"{config.name}-{config.system.name}{_suffix(overrides)}"
+    if not config.run_dir:
+        config.run_dir = f"runs/{folder}"
+    elif one_of_many:
+        config.run_dir = f"{config.run_dir}/{folder}"
+    return config
+
+
+def _suffix(overrides: list[str]) -> str:
+    unnamed = ("profile", "system", "hydra.searchpath", *PLACE_KEYS)
+    exact = "+".join(sorted(override for override in overrides if override.partition("=")[0] not in unnamed))
+    readable = re.sub(r"[^\w.=+-]+", "_", exact)[:_MAX_SUFFIX]
+    if readable != exact:
+        readable += "-" + hashlib.sha256(exact.encode()).hexdigest()[:8]
+    return f"-{readable}" if readable else ""

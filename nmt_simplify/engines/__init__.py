@@ -1,0 +1,1 @@
+"""Corpus in, trained model out; and the decoder that all engines share."""

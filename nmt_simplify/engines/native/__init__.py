@@ -1,0 +1,1 @@
+"""The default engine: a small Transformer and its trainer, in PyTorch."""

@@ -1,0 +1,84 @@
+"""The `model`, `engine`, `train` and `decode` settings."""
+
+from dataclasses import dataclass
+
+from data_prep.errors import UserError, check_choice, check_range
+
+MAX_POSITIONS = 1024
+DEVICES = ("auto", "cpu", "cuda")
+
+
+@dataclass
+class ModelSettings:
+    encoder_layers: int
+    decoder_layers: int
+    width: int
+    feed_forward: int
+    heads: int
+    dropout: float
+    attention_dropout: float
+    tie_embeddings: bool
+
+    def __post_init__(self) -> None:
+        check_range("model", self, "encoder_layers decoder_layers width feed_forward heads", 1)
+        check_range("model", self, "dropout attention_dropout", 0, 0.9)
+        if self.width % self.heads or self.width % 2:
+            raise UserError(f"model.width ({self.width}) must be even, and a multiple of model.heads ({self.heads}).")
+
+
+@dataclass
+class EngineSettings:
+    name: str
+    device: str
+    precision: str
+
+    def __post_init__(self) -> None:
+        check_choice("engine.name", self.name, ["native"])
+        check_choice("engine.device", self.device, DEVICES)
+        check_choice("engine.precision", self.precision, ["auto", "float32", "bfloat16", "float16"])
+
+
+@dataclass
+class TrainSettings:
+    steps: int
+    batch_tokens: int
+    accumulate: int
+    max_length: int
+    learning_rate: float
+    warmup_steps: int
+    adam_beta1: float
+    adam_beta2: float
+    max_grad_norm: float
+    label_smoothing: float
+    report_every: int
+    validate_every: int
+    patience: int | None
+    best_by: str
+    dev_beam_size: int
+    keep_checkpoints: int
+    average_checkpoints: int
+
+    def __post_init__(self) -> None:
+        check_range("train", self, "steps batch_tokens accumulate warmup_steps report_every validate_every", 1)
+        check_range("train", self, "dev_beam_size keep_checkpoints average_checkpoints", 1)
+        check_range("train", self, "learning_rate max_grad_norm patience", 0)
+        check_range("train", self, "adam_beta1 adam_beta2 label_smoothing", 0, 0.99999)
+        check_range("train", self, "max_length", 1, MAX_POSITIONS - 2)
+        check_choice("train.best_by", self.best_by, ["accuracy", "perplexity", "bleu", "sari", "bleu_or_sari"])
+
+
+@dataclass
+class DecodeSettings:
+    # The defaults serve validation during training, which must not depend on the `decode` group.
+    beam_size: int
+    length_penalty: float = 1.0
+    max_length: int = 300
+    batch_tokens: int = 1024
+    device: str = "auto"
+    compute_type: str = "float32"
+
+    def __post_init__(self) -> None:
+        check_range("decode", self, "beam_size batch_tokens", 1)
+        check_range("decode", self, "max_length", 2, MAX_POSITIONS - 2)
+        check_choice("decode.device", self.device, DEVICES)
+        check_choice("decode.compute_type", self.compute_type, ["float32", "int8", "auto"])

@@ -1,0 +1,86 @@
+"""A stage is a function from files and settings to a folder. This runs each such function once."""
+
+import hashlib
+import json
+import logging
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from data_prep.downloads import sha256
+from data_prep.files import file_on_disk, read_json, write_json
+
+log = logging.getLogger(__name__)
+
+# Raise a stage's number when the same inputs and settings would give another result.
+VERSIONS = {
+    "synthesise": 1,
+    "clean": 1,
+    "casing": 1,
+    "similarity": 1,
+    "select": 1,
+    "subtitles": 1,
+    "split": 1,
+    "subword": 1,
+    "train": 1,
+    "decode": 1,
+    "score": 1,
+}
+RESUMABLE = ("similarity", "train")
+# What a stage reports: "in", "out" and "dropped" (by reason) where they apply, and anything else of its own.
+Counts = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Result:
+    folder: Path
+    counts: Counts
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.used: list[dict[str, Any]] = []  # each stage asked for, in order, with its counts
+
+    def stage(
+        self, stage: str, subject: str, settings: object, inputs: Sequence[Path], build: Callable[[Path], Counts]
+    ) -> Result:
+        """The folder that `build` fills. Its key is the settings, the inputs' content and the stage's version."""
+        identity = json.dumps([VERSIONS[stage], settings, [_content(path) for path in inputs]], default=asdict)
+        folder = self._folder / stage / hashlib.sha256(identity.encode()).hexdigest()[:20]
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            cached = folder.exists()
+            if not cached:
+                log.info("%s %s: started", stage, subject)
+                partial = folder.with_suffix(".partial")
+                if stage not in RESUMABLE:
+                    shutil.rmtree(partial, ignore_errors=True)
+                (partial / "files").mkdir(parents=True, exist_ok=True)
+                start = time.monotonic()
+                counts = build(partial / "files")
+                write_json(partial / "counts.json", counts | {"seconds": round(time.monotonic() - start, 1)})
+                partial.rename(folder)
+        counts = read_json(folder / "counts.json")
+        self.record(stage, subject, counts | {"cached": cached})
+        return Result(folder / "files", counts)
+
+    def record(self, stage: str, subject: str, counts: Counts) -> None:
+        self.used.append({"stage": stage, "subject": subject} | counts)
+        summary = ", ".join(f"{counts[side]:,} {side}" for side in ("in", "out") if side in counts)
+        if drops := [f"{number:,} {reason}" for reason, number in counts.get("dropped", {}).items() if number]:
+            summary += f" (dropped: {', '.join(drops)})"
+        log.info("%s %s: %s%s", stage, subject, summary, " [cached]" if counts.get("cached") else "")
+
+
+def _content(path: Path) -> list[str]:
+    if path.is_dir():
+        return [sha256(file) for file in sorted(path.rglob("*")) if file.is_file()]
+    # The member's name, or the suffixes, decide how the bytes are read.
+    file = file_on_disk(path)
+    return [sha256(file), str(path.relative_to(file)), *file.suffixes[-2:]]

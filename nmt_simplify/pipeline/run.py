@@ -1,0 +1,135 @@
+"""One experiment: the stages in order, up to `until`."""
+
+import logging
+import shutil
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from data_prep.selection.encoders import load_embedding_model
+from nmt_simplify.config import PLACE_KEYS, Config
+from nmt_simplify.engines.task import Task
+from nmt_simplify.pipeline.cache import Cache, Result
+from nmt_simplify.pipeline.clean import PAIRS, casing_stage, clean_stage, subtitles_stage
+from nmt_simplify.pipeline.evaluate import Evaluator
+from nmt_simplify.pipeline.models import bitexts, check_hardware, subword_stage, train_stage
+from nmt_simplify.pipeline.run_folder import RunFolder
+from nmt_simplify.pipeline.select import SIMILARITIES, select_stage
+from nmt_simplify.pipeline.sources import Sources, read_test_set
+from nmt_simplify.pipeline.split import split_stage
+from nmt_simplify.systems.plan import Hop, plan_system
+
+log = logging.getLogger(__name__)
+
+
+def run(config: Config) -> RunFolder:
+    folder, cache = RunFolder(Path(config.run_dir).expanduser()), Cache(Path(config.cache_dir).expanduser())
+    with folder.writing():
+        log.info("run %s", folder.path)
+        for stage in _Experiment(config, folder, cache).stages():
+            if not folder.scores.exists() or stage == "score":  # a finished run keeps its full counts
+                folder.write(folder.counts, {"stages": cache.used})
+            if stage == config.until:
+                break
+        log.info("run %s: done up to %s", folder.path, config.until)
+    return folder
+
+
+class _Experiment:
+    """Each method yields a stage's name once that stage is done."""
+
+    def __init__(self, config: Config, folder: RunFolder, cache: Cache) -> None:
+        self._config, self._folder, self._cache = config, folder, cache
+        self._plan = plan_system(config.system, config.data)
+
+    def stages(self) -> Iterator[str]:
+        yield from self._check_sources()
+        yield from self._prepare_data()
+        yield from self._train()
+        yield from self._evaluate()
+
+    def _check_sources(self) -> Iterator[str]:
+        config = self._config
+        check_hardware(config, len(self._plan.models))
+        compares = config.select.uses_similarity and any(corpus.select_on for corpus in config.data.corpora.values())
+        if compares and config.select.encoder == "sbert":
+            load_embedding_model(config.select.model)
+        sources = Sources(config.data, self._cache)
+        self._data = sources.check(needs_seeds=compares)
+        settings = {key: value for key, value in asdict(config).items() if key not in PLACE_KEYS}
+        self._folder.describe(settings, sources.checksums)
+        if not self._folder.system.exists():
+            # An unfinished run may have had other settings.
+            for name in "data", "models":
+                shutil.rmtree(self._folder.path / name, ignore_errors=True)
+        yield "sources"
+
+    def _prepare_data(self) -> Iterator[str]:
+        config, cache, data, folder = self._config, self._cache, self._data, self._folder
+        corpora = {name: clean_stage(cache, name, data, config.clean) for name in data.corpora}
+        self._casing = casing_stage(cache, data)
+        yield "clean"
+        for name, corpus in data.corpora.items():
+            selected = select_stage(cache, name, data, corpora[name], config.select, config.clean.text)
+            if (similarities := selected.folder / SIMILARITIES).exists():
+                folder.store(similarities, folder.path / "data" / f"{name}.{SIMILARITIES}")
+            corpora[name] = subtitles_stage(cache, name, corpus, selected, config.clean)
+        load_embedding_model.cache_clear()
+        yield "select"
+        paths = {name: pairs.folder / PAIRS for name, pairs in corpora.items()}
+        self._splits = split_stage(cache, data, paths, config.split)
+        folder.store(self._splits.folder, folder.path / "data")
+        yield "split"
+
+    def _train(self) -> Iterator[str]:
+        config, plan, folder = self._config, self._plan, self._folder
+        tasks = []
+        for name, corpora in plan.models.items():
+            train, dev = (bitexts(corpora, self._data, self._splits.folder, split) for split in ("train", "dev"))
+            vocabulary = subword_stage(self._cache, name, train, plan.tag_position is not None, config.subword)
+            folder.store(vocabulary, folder.model(name) / "subwords")
+            tasks.append(Task(name, train, dev, vocabulary, plan.tag_position))
+        yield "subword"
+        self._models: dict[str, Result] = {}
+        for task in tasks:
+            self._models[task.name] = train_stage(self._cache, task, config)
+            folder.store(self._models[task.name].folder, folder.model(task.name))
+        folder.store(self._casing, folder.casing)
+        folder.store_system(plan.hops, config.clean.text, config.decode)
+        yield "train"
+
+    def _evaluate(self) -> Iterator[str]:
+        config, data, folder = self._config, self._data, self._folder
+        models = {name: model.folder for name, model in self._models.items()}
+        evaluator = Evaluator(self._cache, models, self._casing, config.clean.text, config.decode)
+        decoded = {
+            name: evaluator.decode(name, self._plan.hops, *read_test_set(source))
+            for name, source in (data.test_sets | data.dev_sets).items()
+        }
+        own_splits = {}
+        for model, corpora in self._plan.models.items():
+            for (corpus, direction), bitext in zip(
+                corpora, bitexts(corpora, data, self._splits.folder, "test"), strict=True
+            ):
+                name, (sources, references) = f"{corpus}.{direction.name}", bitext.sides()
+                own_splits[name] = Hop(model, direction)
+                decoded[name] = evaluator.decode(name, [own_splits[name]], sources, [references])
+        for name, outputs in decoded.items():
+            folder.store(outputs, folder.outputs(name))
+        yield "decode"
+
+        language = data.varieties[data.route[-1]]
+        scores: dict[str, Any] = {"system": config.system.name, "note": config.note}
+        for group, sets in ("test_sets", data.test_sets), ("dev_sets", data.dev_sets):
+            scores[group] = {
+                name: {"label": source.label} | evaluator.score(name, decoded[name], language)
+                for name, source in sets.items()
+            }
+        scores["splits"] = {
+            name: asdict(hop) | evaluator.score(name, decoded[name], hop.direction.target_language)
+            for name, hop in own_splits.items()
+        }
+        # The first test set's scores also stand at the top, in the form that `score --json` gives.
+        folder.write(folder.scores, next(iter(scores["test_sets"].values()), {}) | scores)
+        yield "score"

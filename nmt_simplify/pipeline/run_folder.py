@@ -1,0 +1,122 @@
+"""A run's folder: everything needed to inspect the run or to use it elsewhere, and nothing executable."""
+
+import logging
+import os
+import platform
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from data_prep.errors import UserError
+from data_prep.files import read_json, replacing, write_json
+from data_prep.text import TextSettings
+from nmt_simplify.engines.settings import DecodeSettings
+from nmt_simplify.engines.task import Direction
+from nmt_simplify.systems.plan import Hop
+from nmt_simplify.systems.simplifier import Simplifier
+
+FORMAT_VERSION = 1
+_PACKAGES = "nmt-simplify torch ctranslate2 sentence-transformers subword-nmt sentencepiece scikit-learn sacrebleu"
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.description = path / "run.json"
+        self.system = path / "system.json"
+        self.scores = path / "scores.json"
+        self.counts = path / "counts.json"
+        self.casing = path / "casing.json"
+
+    def model(self, name: str) -> Path:
+        return self.path / "models" / name
+
+    def outputs(self, name: str) -> Path:
+        return self.path / "outputs" / name
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the folder against a second run, and copy the log into it."""
+        from filelock import FileLock, Timeout
+
+        self.path.mkdir(parents=True, exist_ok=True)
+        if not (self.path / "run.log").exists() and any(entry.name != ".lock" for entry in self.path.iterdir()):
+            raise UserError(f"{self.path} holds files, and is not a run's folder. Set run_dir= to a new folder.")
+        try:
+            lock = FileLock(self.path / ".lock").acquire(timeout=0)
+        except Timeout as error:
+            raise UserError(f"Another run is using {self.path}. Wait for it, or set another run_dir=.") from error
+        handler = logging.FileHandler(self.path / "run.log", encoding="utf-8")
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        with lock:
+            logging.getLogger().addHandler(handler)
+            try:
+                yield
+            finally:
+                logging.getLogger().removeHandler(handler)
+                handler.close()
+
+    def describe(self, settings: dict[str, Any], checksums: dict[str, str]) -> None:
+        """Record what the run is. Results of other settings or data are never overwritten."""
+        from importlib.metadata import version
+
+        import yaml
+
+        if self.system.exists():
+            stored = self.read(self.description)
+            changed = [key for key, value in settings.items() if stored["config"].get(key) != value]
+            changed += [name for name, digest in checksums.items() if stored["sources"].get(name, digest) != digest]
+            if changed:
+                raise UserError(
+                    f"{self.path} holds a trained system, and these have changed since: {', '.join(changed)}. "
+                    "Set another run_dir=, or delete the folder; unchanged stages stay in the cache."
+                )
+            return
+        versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES.split()}
+        self.write(self.description, {"versions": versions, "sources": checksums, "config": settings})
+        (self.path / "config.yaml").write_text(yaml.safe_dump(settings, sort_keys=False, allow_unicode=True), "utf-8")
+
+    def store_system(self, hops: list[Hop], text: TextSettings, decode: DecodeSettings) -> None:
+        self.write(self.system, {"hops": list(map(asdict, hops)), "text": asdict(text), "decode": asdict(decode)})
+
+    def store(self, original: Path, copy: Path) -> None:
+        """Copy a file or folder from the cache. Checkpoints stay behind."""
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if original.is_dir():
+            ignored = shutil.ignore_patterns("checkpoints")
+            shutil.copytree(original, copy, ignore=ignored, copy_function=_copy_whole, dirs_exist_ok=True)
+        else:
+            _copy_whole(str(original), str(copy))
+
+    def write(self, path: Path, content: dict[str, Any]) -> None:
+        write_json(path, content | {"format_version": FORMAT_VERSION})
+
+    def read(self, path: Path) -> dict[str, Any]:
+        content: dict[str, Any] = read_json(path)
+        if (found := content.get("format_version")) != FORMAT_VERSION:
+            raise UserError(f"{path} has format {found}; this release reads format {FORMAT_VERSION}. Upgrade it.")
+        return content
+
+
+def _copy_whole(original: str, copy: str) -> None:
+    with replacing(Path(copy)) as temporary:
+        shutil.copyfile(original, temporary)
+
+
+def load(run: str | os.PathLike[str]) -> Simplifier:
+    """The system that a run trained."""
+    from nmt_simplify.systems.chain import Chain
+
+    folder = RunFolder(Path(run).expanduser())
+    if not folder.system.is_file():
+        raise UserError(f"{run} holds no trained system. Name the folder of a finished run, such as runs/demo-pivot.")
+    try:
+        system = folder.read(folder.system)
+        hops = [Hop(hop["model"], Direction(**hop["direction"])) for hop in system["hops"]]
+        models = {hop.model: folder.model(hop.model) for hop in hops}
+        return Chain(hops, models, folder.casing, TextSettings(**system["text"]), DecodeSettings(**system["decode"]))
+    except (KeyError, TypeError, AttributeError) as error:
+        raise UserError(f"{run} is damaged ({error!r}). Copy the whole run folder again.") from error

@@ -1,0 +1,56 @@
+"""Which models a system needs, and in which order it uses them."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from data_prep.corpora import DataSettings
+from data_prep.errors import UserError, check_choice
+from nmt_simplify.engines.task import Direction
+
+
+@dataclass
+class SystemSettings:
+    name: str
+    tag_position: str  # for zeroshot
+
+    def __post_init__(self) -> None:
+        check_choice("system.name", self.name, ["pivot", "zeroshot"])
+        check_choice("system.tag_position", self.tag_position, ["source", "target", "both"])
+
+
+@dataclass(frozen=True)
+class Hop:
+    model: str
+    direction: Direction
+
+
+@dataclass(frozen=True)
+class Plan:
+    models: dict[str, list[tuple[str, Direction]]]  # each model's corpora, and the directions it reads them in
+    hops: list[Hop]
+    tag_position: str | None
+
+
+def plan_system(system: SystemSettings, data: DataSettings) -> Plan:
+    def direction(source: str, target: str) -> Direction:
+        return Direction(source, target, data.varieties[source], data.varieties[target])
+
+    if system.name == "pivot":
+        steps = [direction(*varieties) for varieties in pairwise(data.route)]
+        models = {
+            step.name: [(name, step) for name in data.corpora_joining(step.source, step.target)] for step in steps
+        }
+        return Plan(models, [Hop(step.name, step) for step in steps], None)
+
+    goal = direction(data.route[0], data.route[-1])
+    if direct := data.corpora_joining(goal.source, goal.target):
+        raise UserError(
+            f"data.corpora.{direct[0]} joins {goal.source} and {goal.target}, so the model would not be zero-shot. "
+            "Remove that corpus, or use system=pivot."
+        )
+    both_ways = [
+        (name, direction(*varieties))
+        for name, corpus in data.corpora.items()
+        for varieties in ((corpus.source, corpus.target), (corpus.target, corpus.source))
+    ]
+    return Plan({"zeroshot": both_ways}, [Hop("zeroshot", goal)], system.tag_position)
