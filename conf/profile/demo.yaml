@@ -8,6 +8,8 @@ defaults:
 
 name: demo
 note: "All data below is synthetic: these scores show that the pipeline works, not how it does on real text."
+system:
+  tag_position: target  # with the tag on the source, a model this small answers in English
 select:
   shards: 2
   pairs: 7000
@@ -18,10 +20,11 @@ split:
 subword:
   size: 3000
 train:
-  steps: ${by_system:600,2000}  # each pivot model, the zero-shot model
+  steps: ${by_system:500,1600}  # each pivot model, the zero-shot model
   batch_tokens: 1024
   warmup_steps: 200
   learning_rate: 0.7
   report_every: 200
 decode:
   max_length: 100
+  target_pieces_only: true

@@ -7,6 +7,8 @@ defaults:
 
 name: open
 note: The open profile's corpora and models are too small to simplify Dutch well.
+system:
+  tag_position: target
 select:
   model: sentence-transformers/all-MiniLM-L6-v2
   shards: 4
@@ -14,6 +16,6 @@ select:
 subword:
   size: 4000
 train:
-  steps: ${by_system:6000,18000}  # each pivot model, the zero-shot model
+  steps: ${by_system:4500,13500}  # each pivot model, the zero-shot model
   validate_every: 500
   warmup_steps: 500

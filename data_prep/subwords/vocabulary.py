@@ -1,7 +1,7 @@
 """A subword model with its numbered pieces, as one folder."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,16 +35,23 @@ class Vocabulary:
 
     def __init__(self, folder: Path) -> None:
         stored = read_json(folder / "vocabulary.json")
-        self.tags: list[str] = stored["tags"]
+        # Each tag, with the pieces that its variety's training text uses.
+        self.tags: dict[str, list[str]] = stored["tags"]
         self.pieces: list[str] = [*SPECIALS, *self.tags, *stored["pieces"]]
         self.ids = {piece: number for number, piece in enumerate(self.pieces)}
         model = _METHODS[stored["method"]](folder, stored["pieces"])
         self.encode, self.decode = model.encode, model.decode
 
 
-def learn_vocabulary(sentences: Iterable[str], tags: Sequence[str], settings: SubwordSettings, folder: Path) -> None:
-    pieces, size = _METHODS[settings.method].learn(sentences, settings.size, folder)
+def learn_vocabulary(
+    sentences: Iterable[str], tagged: Mapping[str, Iterable[str]], settings: SubwordSettings, folder: Path
+) -> None:
+    """`tagged` gives each tag with the sentences of its variety; a model of one direction has none."""
+    method = _METHODS[settings.method]
+    pieces, size = method.learn(sentences, settings.size, folder)
     if size < settings.size:
         log.info("subword.size is %d, but the training text allows only %d.", settings.size, size)
     pieces = [piece for piece in pieces if piece not in SPECIALS]
-    write_json(folder / "vocabulary.json", {"method": settings.method, "tags": list(tags), "pieces": pieces})
+    encode = method(folder, pieces).encode
+    tags = {tag: sorted({piece for text in texts for piece in encode(text)}) for tag, texts in tagged.items()}
+    write_json(folder / "vocabulary.json", {"method": settings.method, "tags": tags, "pieces": pieces})

@@ -75,7 +75,7 @@ class Decoder:
             batch_type="tokens",
             max_input_length=0,
             max_decoding_length=self._settings.max_length,
-            suppress_sequences=[[piece] for piece in (PAD, UNKNOWN, START, *self._vocabulary.tags)],
+            suppress_sequences=[[piece] for piece in self._forbidden(direction)],
             return_end_token=True,
         )
         outputs: list[list[str]] = [[] for _ in sentences]
@@ -93,6 +93,14 @@ class Decoder:
         self._warn(direction, unfinished, f"output cut at decode.max_length ({self._settings.max_length} pieces)")
         # Byte pieces can spell a line break.
         return [" ".join(" ".join(parts).split()) for parts in outputs]
+
+    def _forbidden(self, direction: Direction) -> list[str]:
+        vocabulary = self._vocabulary
+        if self._settings.target_pieces_only and direction.tag in vocabulary.tags:
+            # A zero-shot model drifts into the language that it has always been asked for after this source.
+            allowed = {END, *vocabulary.tags[direction.tag]}
+            return [piece for piece in vocabulary.pieces if piece not in allowed]
+        return [PAD, UNKNOWN, START, *vocabulary.tags]
 
     def _chunks(self, text: str) -> Iterator[list[str]]:
         """The text's pieces in runs that the model can take, cut after a sentence if possible, else after a word."""

@@ -73,6 +73,7 @@ class DecodeSettings:
     beam_size: int
     length_penalty: float = 1.0
     max_length: int = 300
+    target_pieces_only: bool = False
     batch_tokens: int = 1024
     device: str = "auto"
     compute_type: str = "float32"

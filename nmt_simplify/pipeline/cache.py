@@ -26,7 +26,7 @@ VERSIONS = {
     "select": 1,
     "subtitles": 1,
     "split": 1,
-    "subword": 1,
+    "subword": 2,
     "train": 1,
     "decode": 1,
     "score": 1,

@@ -1,7 +1,7 @@
 """The stages that make a model: its subwords, then its weights."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from data_prep.corpora import DataSettings
@@ -50,12 +50,16 @@ def subword_stage(cache: Cache, model: str, train: Sequence[Bitext], tagged: boo
     paths = list(dict.fromkeys(bitext.path for bitext in train))
     tags = sorted({bitext.direction.tag for bitext in train}) if tagged else []
 
+    def targets(tag: str) -> Iterator[str]:
+        return (target for bitext in train if bitext.direction.tag == tag for _, target in bitext)
+
     def build(folder: Path) -> Counts:
         sentences = [side for path in paths for pair in read_pairs(path) for side in (pair.source, pair.target)]
-        learn_vocabulary(track(sentences, "counting words"), tags, settings, folder)
+        learn_vocabulary(track(sentences, "counting words"), {tag: targets(tag) for tag in tags}, settings, folder)
         return {"in": len(sentences), "out": len(Vocabulary(folder).pieces)}
 
-    return cache.stage("subword", model, [settings, tags], paths, build).folder
+    readings = [[bitext.direction.tag, bitext.reverse] for bitext in train] if tagged else []
+    return cache.stage("subword", model, [settings, readings], paths, build).folder
 
 
 def train_stage(cache: Cache, task: Task, config: Config) -> Result:

@@ -1,0 +1,26 @@
+PYTHON ?= python3
+PROFILE ?= thesis
+ARGS ?=
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: install demo pivot zeroshot test
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[dev]"
+	touch $@
+
+demo: $(INSTALLED)
+	$(BIN)/nmt-simplify run -m system=pivot,zeroshot profile=demo $(ARGS)
+
+pivot zeroshot: $(INSTALLED)
+	$(BIN)/nmt-simplify run system=$@ profile=$(PROFILE) $(ARGS)
+
+test: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
