@@ -1,6 +1,5 @@
 # The groups hold the thesis's values. A profile picks other options and changes what it must.
 defaults:
-  - schema
   - system: pivot
   - data: thesis
   - clean: thesis

@@ -17,6 +17,7 @@ from data_prep.files import open_bytes, read_lines
 
 Row = Sequence[str]
 FORMATS = ("moses", "tsv", "csv", "tmx")
+OTHER_ROWS = "left out by `where`"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 TMX_FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut"}
 
@@ -92,7 +93,7 @@ def _read_table(path: Path, source: Source, kind: str, counts: Counter[str]) -> 
         if all(_starts_with(pattern, fields[place[name]]) for name, pattern in source.where.items()):
             yield [fields[place[name]] for name in source.columns]
         else:
-            counts["left out by `where`"] += 1
+            counts[OTHER_ROWS] += 1
 
 
 def _starts_with(pattern: str, text: str) -> bool:

@@ -8,7 +8,6 @@ from typing import Any, cast
 
 from hydra import compose, initialize_config_module
 from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
-from hydra.core.config_store import ConfigStore
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
@@ -62,7 +61,6 @@ def _by_system(pivot: Any, zeroshot: Any, *, _root_: DictConfig) -> Any:
     return zeroshot if _root_.system.name == "zeroshot" else pivot
 
 
-ConfigStore.instance().store("schema", Config)
 OmegaConf.register_new_resolver("by_system", _by_system, replace=True)
 
 
@@ -86,9 +84,11 @@ def load_configs(overrides: Sequence[str], sweep: bool = False) -> list[Config]:
 
 
 def _load(overrides: list[str], one_of_many: bool) -> Config:
+    # The YAML leaves a source's optional keys out, so they may be set without Hydra's `+`. The schema catches typos.
+    adding = [f"++{override}" if override.startswith("data.") else override for override in overrides]
     try:
         with initialize_config_module("nmt_simplify.conf", version_base="1.3"):
-            config = cast(Config, OmegaConf.to_object(compose("config", overrides)))
+            config = cast(Config, OmegaConf.to_object(OmegaConf.merge(Config, compose("config", adding))))
     except (HydraException, OmegaConfBaseException, YAMLError) as error:
         cause = "".join(f"{part}\n" for part in (error, error.__cause__) if part).partition("Config search path")[0]
         lines = [line.strip() for line in cause.splitlines() if not re.search(r"_type=|^To append|^\s*$", line)]

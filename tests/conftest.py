@@ -1,6 +1,24 @@
+import os
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+from data_prep.errors import UserError
+from data_prep.selection.encoders import load_embedding_model
+from nmt_simplify.config import load_configs
+from nmt_simplify.pipeline.run import run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("NMT_SIMPLIFY_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"NMT_SIMPLIFY_NO_SKIPS is set. {report.longrepr[-1]}"
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -9,3 +27,71 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the real corpora (../shared) are absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def embedding_model():
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    try:
+        load_embedding_model(name)
+    except UserError:
+        pytest.skip(f"{name} cannot be downloaded")
+    return name
+
+
+@pytest.fixture(autouse=True)
+def no_real_downloads(monkeypatch, tmp_path):
+    import pooch
+
+    retrieve = pooch.retrieve
+
+    def loopback_only(url, *arguments, **options):
+        assert url.startswith("http://127.0.0.1:"), f"a test asked for {url}"
+        return retrieve(url, *arguments, **options)
+
+    monkeypatch.setattr(pooch, "retrieve", loopback_only)
+    monkeypatch.setenv("NMT_SIMPLIFY_DATA", str(tmp_path / "downloads"))
+
+
+@pytest.fixture
+def server(tmp_path):
+    folder, requests = tmp_path / "served", []
+    folder.mkdir()
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            requests.append(self.path)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
+        yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{httpd.server_port}", requests=requests)
+        httpd.shutdown()
+
+
+@pytest.fixture(scope="session")
+def settings():
+    return lambda *overrides: load_configs(overrides)[0]
+
+
+@pytest.fixture(scope="session")
+def quick(tmp_path_factory):
+    """Overrides for a demo run of a few seconds, whose models learn next to nothing."""
+    return [
+        f"cache_dir={tmp_path_factory.mktemp('cache')}",
+        "data.synthetic_pairs=300",
+        "train.steps=4",
+        "train.validate_every=2",
+        "model.width=16",
+        "model.feed_forward=16",
+        "decode.max_length=6",
+    ]
+
+
+@pytest.fixture(scope="session")
+def pivot_run(quick, settings, tmp_path_factory):
+    return run(settings(*quick, f"run_dir={tmp_path_factory.mktemp('runs')}/pivot"))
+
+
+@pytest.fixture(scope="session")
+def zeroshot_run(quick, settings, tmp_path_factory):
+    return run(settings(*quick, "system=zeroshot", f"run_dir={tmp_path_factory.mktemp('runs')}/zeroshot"))

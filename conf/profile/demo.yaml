@@ -1,7 +1,6 @@
 # @package _global_
 defaults:
   - override /data: demo
-  - override /select: tfidf
   - override /model: tiny
   - override /train: short
   - override /decode: normalised
@@ -11,6 +10,7 @@ note: "All data below is synthetic: these scores show that the pipeline works, n
 system:
   tag_position: target  # with the tag on the source, a model this small answers in English
 select:
+  encoder: tfidf
   shards: 2
   pairs: 7000
   threshold: 0.3

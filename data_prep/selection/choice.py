@@ -1,5 +1,6 @@
 """Turns the similarities into a selection, and writes it with the reason for each pair."""
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -33,7 +34,13 @@ def pairs_at(corpus: Path, lines: NDArray[np.int64]) -> Iterator[Pair]:
 
 def write_similarities(path: Path, matches: NDArray[np.void], pairs: Iterator[Pair], seeds: Sequence[str]) -> None:
     rows = (
-        f"{match['line'] + 1}\t{match['score']:.4f}\t{pair.source}\t{pair.target}\t{seeds[match['seed']]}"
+        {
+            "line": int(match["line"]) + 1,
+            "similarity": round(float(match["score"]), 4),
+            "source": pair.source,
+            "target": pair.target,
+            "nearest_seed": seeds[match["seed"]],
+        }
         for match, pair in zip(matches, pairs, strict=True)
     )
-    write_lines(path, ["line\tsimilarity\tsource\ttarget\tnearest_seed", *rows])
+    write_lines(path, (json.dumps(row, ensure_ascii=False) for row in rows))

@@ -92,7 +92,9 @@ class Decoder:
         )
         self._warn(direction, unfinished, f"output cut at decode.max_length ({self._settings.max_length} pieces)")
         # Byte pieces can spell a line break.
-        return [" ".join(" ".join(parts).split()) for parts in outputs]
+        texts = [" ".join(" ".join(parts).split()) for parts in outputs]
+        self._warn(direction, (line for line, text in enumerate(texts) if outputs[line] and not text), "empty output")
+        return texts
 
     def _forbidden(self, direction: Direction) -> list[str]:
         vocabulary = self._vocabulary

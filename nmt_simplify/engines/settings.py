@@ -80,6 +80,6 @@ class DecodeSettings:
 
     def __post_init__(self) -> None:
         check_range("decode", self, "beam_size batch_tokens", 1)
-        check_range("decode", self, "max_length", 2, MAX_POSITIONS - 2)
+        check_range("decode", self, "max_length", 2, MAX_POSITIONS - 1)
         check_choice("decode.device", self.device, DEVICES)
         check_choice("decode.compute_type", self.compute_type, ["float32", "int8", "auto"])

@@ -5,6 +5,7 @@ import json
 import logging
 import shutil
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -20,10 +21,11 @@ log = logging.getLogger(__name__)
 # Raise a stage's number when the same inputs and settings would give another result.
 VERSIONS = {
     "synthesise": 1,
-    "clean": 1,
+    "sources": 1,
+    "clean": 2,
     "casing": 1,
     "similarity": 1,
-    "select": 1,
+    "select": 2,
     "subtitles": 1,
     "split": 1,
     "subword": 2,
@@ -31,9 +33,14 @@ VERSIONS = {
     "decode": 1,
     "score": 1,
 }
-RESUMABLE = ("similarity", "train")
+_RESUMABLE = ("similarity", "train")
+_SLOW = ("clean", "similarity", "subword")
 # What a stage reports: "in", "out" and "dropped" (by reason) where they apply, and anything else of its own.
 Counts = dict[str, Any]
+
+
+def funnel(kept: int, dropped: Counter[str]) -> Counts:
+    return {"in": kept + dropped.total(), "out": kept, "dropped": dict(dropped)}
 
 
 @dataclass(frozen=True)
@@ -57,9 +64,10 @@ class Cache:
         with FileLock(folder.with_suffix(".lock")):
             cached = folder.exists()
             if not cached:
-                log.info("%s %s: started", stage, subject)
+                if stage in _SLOW:
+                    log.info("%s %s: started", stage, subject)
                 partial = folder.with_suffix(".partial")
-                if stage not in RESUMABLE:
+                if stage not in _RESUMABLE:
                     shutil.rmtree(partial, ignore_errors=True)
                 (partial / "files").mkdir(parents=True, exist_ok=True)
                 start = time.monotonic()
@@ -67,10 +75,10 @@ class Cache:
                 write_json(partial / "counts.json", counts | {"seconds": round(time.monotonic() - start, 1)})
                 partial.rename(folder)
         counts = read_json(folder / "counts.json")
-        self.record(stage, subject, counts | {"cached": cached})
+        self._record(stage, subject, counts | {"cached": cached})
         return Result(folder / "files", counts)
 
-    def record(self, stage: str, subject: str, counts: Counts) -> None:
+    def _record(self, stage: str, subject: str, counts: Counts) -> None:
         self.used.append({"stage": stage, "subject": subject} | counts)
         summary = ", ".join(f"{counts[side]:,} {side}" for side in ("in", "out") if side in counts)
         if drops := [f"{number:,} {reason}" for reason, number in counts.get("dropped", {}).items() if number]:

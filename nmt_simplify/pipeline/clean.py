@@ -14,29 +14,25 @@ from data_prep.progress import track
 from data_prep.readers import read_rows
 from data_prep.subtitles import clean_subtitles
 from data_prep.text import TextSettings, normalise
-from nmt_simplify.pipeline.cache import Cache, Counts, Result
+from nmt_simplify.pipeline.cache import Cache, Counts, Result, funnel
 from nmt_simplify.pipeline.sources import paths_of, without_paths
 
 PAIRS = "pairs.tsv"
 _CASING_ROWS = 200_000
 
 
-def funnel(kept: int, dropped: Counter[str]) -> Counts:
-    return {"in": kept + dropped.total(), "out": kept, "dropped": dict(dropped)}
-
-
 def clean_stage(cache: Cache, name: str, data: DataSettings, settings: CleanSettings) -> Result:
     corpus, text = data.corpora[name], settings.text
     source_language, target_language = _languages(corpus, data)
 
-    def normalised(dropped: Counter[str]) -> Iterator[Pair]:
+    def normalised() -> Iterator[Pair]:
         for part, source in corpus.parts.items():
-            for left, right in track(read_rows(source, dropped), f"cleaning {part}"):
+            for left, right in track(read_rows(source), f"cleaning {part}"):
                 yield Pair(normalise(left, source_language, text), normalise(right, target_language, text), part)
 
     def build(folder: Path) -> Counts:
         dropped: Counter[str] = Counter()
-        return funnel(write_pairs(folder / PAIRS, filter_pairs(normalised(dropped), settings, dropped)), dropped)
+        return funnel(write_pairs(folder / PAIRS, filter_pairs(normalised(), settings, dropped)), dropped)
 
     rules = [text, settings.deduplicate, settings.short_characters, settings.max_tokens]
     return cache.stage("clean", name, [rules, _identity(corpus, data)], paths_of(*corpus.parts.values()), build)

@@ -1,7 +1,6 @@
 """One experiment: the stages in order, up to `until`."""
 
 import logging
-import shutil
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -59,10 +58,6 @@ class _Experiment:
         self._data = sources.check(needs_seeds=compares)
         settings = {key: value for key, value in asdict(config).items() if key not in PLACE_KEYS}
         self._folder.describe(settings, sources.checksums)
-        if not self._folder.system.exists():
-            # An unfinished run may have had other settings.
-            for name in "data", "models":
-                shutil.rmtree(self._folder.path / name, ignore_errors=True)
         yield "sources"
 
     def _prepare_data(self) -> Iterator[str]:

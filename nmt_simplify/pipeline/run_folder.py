@@ -43,7 +43,8 @@ class RunFolder:
         from filelock import FileLock, Timeout
 
         self.path.mkdir(parents=True, exist_ok=True)
-        if not (self.path / "run.log").exists() and any(entry.name != ".lock" for entry in self.path.iterdir()):
+        others = {entry.name for entry in self.path.iterdir()} - {".lock", "run.log", "unfinished-run.json"}
+        if others and not self.description.exists():
             raise UserError(f"{self.path} holds files, and is not a run's folder. Set run_dir= to a new folder.")
         try:
             lock = FileLock(self.path / ".lock").acquire(timeout=0)
@@ -65,8 +66,8 @@ class RunFolder:
 
         import yaml
 
+        stored = self.read(self.description) if self.description.exists() else {}
         if self.system.exists():
-            stored = self.read(self.description)
             changed = [key for key, value in settings.items() if stored["config"].get(key) != value]
             changed += [name for name, digest in checksums.items() if stored["sources"].get(name, digest) != digest]
             if changed:
@@ -75,6 +76,10 @@ class RunFolder:
                     "Set another run_dir=, or delete the folder; unchanged stages stay in the cache."
                 )
             return
+        if stored and stored["config"] != settings:
+            # An unfinished run had other settings. Its stages are still in the cache.
+            for name in "data", "models":
+                shutil.rmtree(self.path / name, ignore_errors=True)
         versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES.split()}
         self.write(self.description, {"versions": versions, "sources": checksums, "config": settings})
         (self.path / "config.yaml").write_text(yaml.safe_dump(settings, sort_keys=False, allow_unicode=True), "utf-8")

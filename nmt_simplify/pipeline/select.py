@@ -10,10 +10,10 @@ from data_prep.selection.choice import choose, pairs_at, write_similarities
 from data_prep.selection.search import sample_lines, search_shards
 from data_prep.selection.settings import SelectSettings
 from data_prep.text import TextSettings, normalise
-from nmt_simplify.pipeline.cache import Cache, Counts, Result
-from nmt_simplify.pipeline.clean import PAIRS, funnel
+from nmt_simplify.pipeline.cache import Cache, Counts, Result, funnel
+from nmt_simplify.pipeline.clean import PAIRS
 
-SIMILARITIES = "similarities.tsv"
+SIMILARITIES = "similarities.jsonl"
 
 
 def select_stage(

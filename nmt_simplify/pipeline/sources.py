@@ -1,20 +1,19 @@
 """The first stage: finds every file and checks that it can be read, before anything long starts."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 from importlib.resources import files
-from itertools import islice
 from pathlib import Path
 
 from data_prep.corpora import DataSettings, Source
 from data_prep.downloads import fetch, sha256
 from data_prep.errors import UserError, check_choice
 from data_prep.files import file_on_disk
+from data_prep.progress import track
 from data_prep.readers import read_rows
 from data_prep.synthetic.generator import write_corpus
-from nmt_simplify.pipeline.cache import Cache, Counts
-
-_ROWS_TRIED = 1000
+from nmt_simplify.pipeline.cache import Cache, Counts, funnel
 
 
 def paths_of(*sources: Source) -> list[Path]:
@@ -42,6 +41,22 @@ def read_test_set(source: Source) -> tuple[list[str], list[list[str]]]:
     return sentences, references
 
 
+def _count(source: Source, width: int | None) -> Counts:
+    """Read to the end, so that a bad byte or a missing line shows now."""
+    dropped: Counter[str] = Counter()
+    rows, has_text = 0, False
+    for row in track(read_rows(source, dropped), f"checking {Path(source.files[0]).name}"):
+        if width is not None and len(row) != width:
+            raise UserError(
+                f"A row must have {width} text(s), but {source.files[0]} gives {len(row)}. "
+                "Check the `files`, `format` and `columns` settings."
+            )
+        rows, has_text = rows + 1, has_text or any(text.strip() for text in row)
+    if not has_text:
+        raise UserError(f"{source.files[0]} has no text. Check the file, and the `where` setting.")
+    return funnel(rows, dropped)
+
+
 class Sources:
     """Resolves `download:`, `bundled:` and `synthetic:` to paths."""
 
@@ -66,7 +81,6 @@ class Sources:
         )
         for source in (located.test_sets | located.dev_sets).values():
             read_test_set(source)
-        self._cache.record("sources", "files", {"in": len(self.checksums), "out": len(self.checksums)})
         return located
 
     def _group(self, setting: str, sources: dict[str, Source], width: int | None = None) -> dict[str, Source]:
@@ -79,14 +93,9 @@ class Sources:
                 if not file_on_disk(path).is_file():
                     raise UserError(f"There is no file {path}. Check the path.")
                 self.checksums[name] = sha256(file_on_disk(path))
-            rows = list(islice(filter(any, read_rows(located)), _ROWS_TRIED))
-            if not rows:
-                raise UserError(f"{located.files[0]} has no text. Check the file, and the `where` setting.")
-            if width is not None and len(rows[0]) != width:
-                raise UserError(
-                    f"A row must have {width} text(s), but {located.files[0]} gives {len(rows[0])}. "
-                    "Check the `files`, `format` and `columns` settings."
-                )
+            self._cache.stage(
+                "sources", setting, [without_paths(source), width], paths_of(located), lambda _: _count(located, width)
+            )
         except UserError as error:
             raise UserError(f"data.{setting}: {error}") from error
         return located

@@ -10,8 +10,7 @@ from data_prep.progress import track
 from data_prep.readers import read_rows
 from data_prep.splits import SplitSettings, hold_out, keys_of, training_pairs
 from data_prep.text import TextSettings, normalise, sentence_key
-from nmt_simplify.pipeline.cache import Cache, Counts, Result
-from nmt_simplify.pipeline.clean import funnel
+from nmt_simplify.pipeline.cache import Cache, Counts, Result, funnel
 
 
 def split_file(folder: Path, corpus: str, split: str) -> Path:

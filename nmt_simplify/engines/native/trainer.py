@@ -51,6 +51,7 @@ class Trainer:
         parameters = sum(weight.numel() for weight in learner.weights().values())
         hardware = f"{learner.device.type}, {str(learner.precision).removeprefix('torch.')}"
         log.info("train %s: %d pairs, %d parameters (%s)", self._task.name, len(self._examples), parameters, hardware)
+        log.info("train %s: follow it with tensorboard --logdir %s", self._task.name, self._folder / "tensorboard")
         try:
             self._loop(history)
         except torch.OutOfMemoryError as error:
@@ -116,7 +117,9 @@ class Trainer:
         metric = self._settings.best_by
         if metric in ("accuracy", "perplexity"):
             return {}
-        decode = DecodeSettings(self._settings.dev_beam_size, device=self._learner.device.type)
+        decode = DecodeSettings(
+            self._settings.dev_beam_size, max_length=self._settings.max_length + 1, device=self._learner.device.type
+        )
         with TemporaryDirectory(dir=self._checkpoints.folder) as folder:
             export(self._learner.model, self._vocabulary.pieces, self._task, self._settings.max_length, Path(folder))
             return {metric: dev_score(Path(folder), self._task.dev, metric, decode)}

@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from data_prep.pairs import Pair, write_pairs
+from data_prep.selection import search
+from data_prep.selection.choice import choose
+from data_prep.selection.encoders import tfidf_similarity
+
+SEEDS = ["the doctor treats the infection", "this medicine lowers blood pressure"]
+POOL = [
+    "the doctor cured my infection",
+    "we won the football match",
+    "my blood pressure needs medicine",
+    "the train leaves at noon",
+    "word " * 2000,
+]
+
+
+@pytest.fixture
+def select(tmp_path_factory, settings):
+    def selected(sentences, folder=None, **changes):
+        folder = folder or tmp_path_factory.mktemp("shards")
+        chosen = replace(settings().select, **{"shards": 1, "top_k": 1} | changes)
+        size = write_pairs(folder / "pool", (Pair("other side", text, "p") for text in sentences))
+        search.search_shards(folder / "pool", size, 1, SEEDS, chosen, 1, folder)
+        return choose(sorted(folder.glob("shard-*.npy")), chosen)
+
+    return selected
+
+
+def test_sbert_picks_each_seeds_nearest(select, embedding_model):
+    matches = select(POOL, encoder="sbert", model=embedding_model)
+    assert (matches["line"].tolist(), matches["seed"].tolist()) == ([0, 2], [0, 1])
+    assert all(0.5 < score < 1 for score in matches["score"])
+
+
+def test_near_duplicates_tie_by_line_at_any_batch_size(select, embedding_model):
+    # The model reads all four spellings as the same tokens.
+    twins = ["the doctor is in", "The doctor is in", "the  doctor is in", "THE DOCTOR IS IN"] * 10
+    pool = [*twins, *["blood pressure " * n for n in range(1, 9)]]
+    one, many = (select(pool, encoder="sbert", model=embedding_model, top_k=3, batch_size=n)["line"] for n in (1, 32))
+    assert one.tolist() == many.tolist()
+    assert one.tolist()[:3] == [0, 1, 2]
+
+
+def test_streaming_equals_brute_force(select, monkeypatch):
+    monkeypatch.setattr(search, "_CHUNK", 7)
+    generator = np.random.default_rng(0)
+    pool = [" ".join(generator.choice(" ".join(SEEDS + POOL[:4]).split(), 4)) for _ in range(300)]
+    scores = tfidf_similarity(SEEDS, pool)(pool).round(5)
+    assert set(select(pool, top_k=9)["line"]) == set(np.argsort(-scores, kind="stable")[:, :9].flat)
+    best = scores.max(axis=0)
+    assert set(select(pool, method="global", pairs=20)["line"]) == set(np.argsort(-best, kind="stable")[:20])
+    assert select(pool, method="threshold", threshold=0.5)["line"].tolist() == np.flatnonzero(best >= 0.5).tolist()
+
+
+def test_k_and_shards_may_exceed_the_sample(select):
+    assert len(select(POOL, top_k=99, shards=20)) == 5
+    assert len(select(POOL, top_k=99, shards=2, sample=3)) == 3
+
+
+def test_resumes_by_shard(select, tmp_path, monkeypatch):
+    whole = select(POOL * 4, tmp_path, shards=4)
+    (tmp_path / "shard-0003.npy").unlink()
+    searched, original = [], search._search
+    monkeypatch.setattr(search, "_search", lambda *arguments: searched.append(1) or original(*arguments))
+    assert select(POOL * 4, tmp_path, shards=4).tolist() == whole.tolist()
+    assert len(searched) == 1

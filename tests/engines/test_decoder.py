@@ -1,0 +1,94 @@
+import ctypes
+
+import ctranslate2
+import pytest
+import torch
+from safetensors.torch import load_model
+
+from data_prep.files import read_json
+from data_prep.subwords.vocabulary import END, START, Vocabulary
+from nmt_simplify.engines.decoder import Decoder, decoding_device
+from nmt_simplify.engines.native.transformer import Transformer
+from nmt_simplify.engines.settings import DecodeSettings, ModelSettings
+from nmt_simplify.engines.task import Direction, frame
+
+DIRECTION = Direction("NL", "EN", "nl", "en")
+
+
+@pytest.fixture
+def translate(trained):
+    return lambda sentences, **settings: Decoder(trained, DecodeSettings(6, **settings)).translate(sentences, DIRECTION)
+
+
+@pytest.fixture
+def fresh_device():
+    decoding_device.cache_clear()
+    yield
+    decoding_device.cache_clear()
+
+
+def test_the_export_computes_what_torch_does(trained):
+    vocabulary = Vocabulary(trained / "subwords")
+    model = Transformer(ModelSettings(**read_json(trained / "model.json")["model"]), len(vocabulary.pieces)).eval()
+    load_model(model, trained / "model.safetensors")
+    source, target = [*vocabulary.encode("een twee drie."), END], [START, *vocabulary.encode("six two one."), END]
+    source_ids, target_ids = (torch.tensor([[vocabulary.ids[piece] for piece in side]]) for side in (source, target))
+    log_probabilities = model.generator(model(source_ids, target_ids[:, :-1]))[0].log_softmax(-1)
+    expected = log_probabilities.gather(1, target_ids[0, 1:, None])[:, 0].tolist()
+    (scored,) = ctranslate2.Translator(str(trained / "ctranslate2")).score_batch([source], [target[:-1]])
+    assert scored.log_probs == pytest.approx(expected, abs=1e-3)
+
+
+def test_blank_lines_stay_blank(translate):
+    assert translate(["een twee drie.", "", "drie vier zes."]) == ["one two three.", "", "three four six."]
+    assert translate([]) == []
+
+
+def test_an_output_does_not_depend_on_its_batch(translate):
+    assert translate(["1.", "zes zeven " * 30, "acht negen tien een."])[0] == translate(["1."])[0]
+
+
+def test_a_very_long_line_is_translated_to_its_end(translate, caplog):
+    outputs = translate(["een twee drie.", "een twee drie vier vijf. " * 1000 + "negen acht zeven.", "drie vier zes."])
+    assert outputs == ["one two three.", "one two three four five. " * 1000 + "nine eight seven.", "three four six."]
+    assert "line 2: longer than" in caplog.text
+
+
+def test_no_piece_is_lost_in_cutting(trained):
+    text = "een twee. " + "drie " * 20 + "x" * 30 + ". vier"
+    chunks = list(Decoder(trained, DecodeSettings(1))._chunks(text))
+    assert sum(chunks, []) == Vocabulary(trained / "subwords").encode(text)
+    assert max(map(len, chunks)) == 8
+
+
+def test_a_cut_output_is_reported(translate, caplog):
+    translate(["een twee drie.", "een twee drie vier vijf zes."], max_length=6)
+    assert "line 2: output cut at decode.max_length" in caplog.text
+
+
+def test_a_model_set_up_for_a_gpu_decodes_without_one(translate, monkeypatch, fresh_device):
+    monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 0)
+    assert translate(["een twee drie."], device="cuda") == ["one two three."]
+
+
+def test_a_missing_cublas_12_falls_back_with_advice(translate, monkeypatch, caplog, fresh_device):
+    def missing(name):
+        raise OSError(name)
+
+    monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(ctypes, "CDLL", missing)
+    assert translate(["een twee drie."]) == ["one two three."]
+    assert "nvidia-cublas-cu12" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("position", "framed"),
+    [
+        (None, (["a", END], START)),
+        ("source", (["<2EN>", "a", END], START)),
+        ("target", (["a", END], "<2EN>")),
+        ("both", (["<2EN>", "a", END], "<2EN>")),
+    ],
+)
+def test_where_the_tag_goes(position, framed):
+    assert frame(["a"], DIRECTION, position) == framed

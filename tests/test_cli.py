@@ -1,0 +1,57 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from nmt_simplify.cli import main
+
+
+@pytest.fixture
+def score_arguments(tmp_path):
+    texts = {"source": "Staak het gebruik bij koorts.\n", "output": "\ufeffStop bij koorts nu.\r\n\r\n"}
+    for name, text in (texts | {"refs": "stop bij koorts nu."}).items():
+        (tmp_path / name).write_bytes(text.encode())
+    return ["score", "--lang", "nl", *(f"--{name}={tmp_path / name}" for name in ("source", "output", "refs"))]
+
+
+def test_simplify_writes_only_one_line_for_each_input_line(pivot_run):
+    command = [sys.executable, "-m", "nmt_simplify", "simplify", "--model", pivot_run.path]
+    done = subprocess.run(command, input="Eén.\u2028Ja.\n\n  \nTwee.".encode(), capture_output=True, check=True)
+    assert [bool(line) for line in done.stdout.split(b"\n")] == [True, False, False, True, False]
+
+
+def test_score(score_arguments, capsys):
+    assert main([*score_arguments, "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert result["scores"]["bleu"] == pytest.approx(100)
+    assert result["baselines"]["copy"]["copy_rate"] == 100
+    assert main(score_arguments) == 0
+    assert "baseline: first 80% of words" in capsys.readouterr().out
+
+
+def test_score_loads_no_heavy_library(score_arguments):
+    code = f"import sys, nmt_simplify.cli; nmt_simplify.cli.main({score_arguments}); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "sacrebleu" in loaded
+    assert not {"torch", "ctranslate2", "hydra", "sklearn", "transformers"} & set(loaded)
+
+
+def test_mistakes_exit_with_2_and_one_message(score_arguments, tmp_path, capsys):
+    (tmp_path / "refs").write_text("one\ntwo\n")
+    for arguments in score_arguments, ["simplify", "--model", str(tmp_path)], ["run", "train.stepz=1"]:
+        assert main(arguments) == 2
+        output, message = capsys.readouterr()
+        assert (output, message.count("\n")) == ("", 1)
+
+
+def test_a_sweep_prints_one_table_for_both_systems(quick, pivot_run, zeroshot_run, tmp_path, capsys):
+    assert main(["run", *quick, "-m", "system=pivot,zeroshot", f"run_dir={tmp_path}"]) == 0
+    tables = capsys.readouterr().out
+    assert [tables.count(f"## Table {number}") for number in (2, 3, 4)] == [1, 1, 1]
+    final = tables.partition("## Table 4")[2]
+    assert final.startswith(": test set demo (synthetic;")
+    for folder in pivot_run, zeroshot_run:
+        assert f" {json.loads(folder.scores.read_text())['scores']['sari']:.2f} |" in final
+    assert "reference" in final
+    assert all("train NLMed-ENMed" in log.read_text() for log in tmp_path.glob("demo-pivot*/run.log"))
