@@ -48,14 +48,17 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """Stream the lines without their ends. Only LF and CRLF end a line."""
+    name = "standard input" if path == STANDARD_INPUT else path
     with open_bytes(path) as stream:
         try:
-            for line in io.TextIOWrapper(stream, encoding, newline="\n"):
+            for number, line in enumerate(io.TextIOWrapper(stream, encoding, newline="\n")):
+                if number == 0 and not line.endswith("\n") and "\r" in line.rstrip():
+                    raise UserError(f"{name} ends its lines with CR alone. Save it with LF or CRLF line ends.")
                 if line := line.removeprefix("\ufeff"):
                     yield line.rstrip("\r\n")
         except (UnicodeError, LookupError) as error:
             raise UserError(
-                f"Cannot read {'standard input' if path == STANDARD_INPUT else path} as {encoding} ({error}). "
+                f"Cannot read {name} as {encoding} ({error}). "
                 "Save it as UTF-8, or name its encoding, such as cp1252 or utf-16, with --encoding "
                 "(in a run: the source's `encoding` setting)."
             ) from error

@@ -66,12 +66,11 @@ def _run(arguments: argparse.Namespace) -> None:
     configs = load_configs([*arguments.overrides, *arguments.more_overrides], arguments.multirun)
     folders = [(run(config), config.until) for config in configs]
     if scored := [folder for folder, until in folders if until == "score"]:
-        print(thesis_tables(scored))
+        _write(thesis_tables(scored))
 
 
 def _simplify(arguments: argparse.Namespace) -> None:
-    outputs = load(arguments.model).simplify(list(read_lines(arguments.file, arguments.encoding)))
-    sys.stdout.buffer.write("".join(f"{output}\n" for output in outputs).encode())
+    _write(*load(arguments.model).simplify(list(read_lines(arguments.file, arguments.encoding))))
 
 
 def _score(arguments: argparse.Namespace) -> None:
@@ -79,4 +78,9 @@ def _score(arguments: argparse.Namespace) -> None:
         [arguments.source, arguments.output, *arguments.refs], arguments.encoding
     )
     result = score(sources, outputs, references, arguments.lang)
-    print(json.dumps(result, indent=1) if arguments.json else score_table({arguments.output.name: result}))
+    _write(json.dumps(result, indent=1) if arguments.json else score_table({arguments.output.name: result}))
+
+
+def _write(*lines: str) -> None:
+    # UTF-8 whatever the locale, as the input is.
+    sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))

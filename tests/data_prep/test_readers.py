@@ -50,6 +50,11 @@ def test_another_encoding_must_be_named(file, encoding):
     assert list(read_lines(path, encoding)) == ["patiënt"]
 
 
+def test_old_mac_line_ends_are_named(file):
+    with pytest.raises(UserError, match="CR alone"):
+        list(read_lines(file("a", "one\rtwo\r")))
+
+
 def test_a_blank_line_keeps_the_sides_aligned(file):
     assert rows(file("s", "a\n\nc\n"), file("t", "A\nB\nC\n\n\n")) == [["a", "A"], ["", "B"], ["c", "C"]]
 
