@@ -51,7 +51,6 @@ def test_a_tiny_model_learns(trained, task):
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16", "float16"])
 def test_resume_is_exact(trainer, tmp_path, monkeypatch, precision):
-    # Long enough to cross an epoch's end on both sides of the break.
     settings = {
         "precision": precision,
         "steps": 20,
