@@ -15,7 +15,7 @@ $(INSTALLED): pyproject.toml requirements.lock
 	touch $@
 
 demo: $(INSTALLED)
-	$(BIN)/nmt-simplify run -m system=pivot,zeroshot profile=demo $(ARGS)
+	$(BIN)/nmt-simplify run -m system=pivot,zeroshot profile=demo $(ARGS) --report runs/demo-report.html
 
 pivot zeroshot: $(INSTALLED)
 	$(BIN)/nmt-simplify run system=$@ profile=$(PROFILE) $(ARGS)

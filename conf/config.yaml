@@ -10,6 +10,7 @@ defaults:
   - engine: native
   - train: thesis
   - decode: thesis
+  - score: standard
   - _self_
   - profile: demo
 

@@ -44,6 +44,7 @@ class DataSettings:
     route: list[str]
     corpora: dict[str, Corpus]
     test_sets: dict[str, Source] = field(default_factory=dict)
+    built_test_sets: dict[str, str] = field(default_factory=dict)  # name: a folder from `nmt-simplify testset`
     dev_sets: dict[str, Source] = field(default_factory=dict)
     exclude: dict[str, Source] = field(default_factory=dict)  # further sentences to keep out of training
     seeds: Source | None = None
@@ -54,11 +55,12 @@ class DataSettings:
     def __post_init__(self) -> None:
         check_range("data", self, "synthetic_pairs", 100, 40_000)
         check_range("data", self, "seed", 0)
-        for name in *self.varieties, *self.corpora, *self.test_sets, *self.dev_sets:
+        sets = [*self.test_sets, *self.built_test_sets, *self.dev_sets]
+        for name in *self.varieties, *self.corpora, *sets:
             if not re.fullmatch(r"\w+", name):
                 raise UserError(f"The name {name!r} in `data` names files: use letters, digits and _ only.")
-        if twice := self.test_sets.keys() & self.dev_sets.keys():
-            raise UserError(f"data.test_sets and data.dev_sets both have {min(twice)!r}; rename one.")
+        if twice := [name for name in sets if sets.count(name) > 1]:
+            raise UserError(f"Two of the test and dev sets in `data` are named {twice[0]!r}; rename one.")
         for name, corpus in self.corpora.items():
             check_choice(f"data.corpora.{name}.source", corpus.source, self.varieties)
             check_choice(f"data.corpora.{name}.target", corpus.target, self.varieties)

@@ -1,6 +1,8 @@
 """The one exception that a user is meant to see, and the checks of settings that raise it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+
+_SHOWN_PROBLEMS = 20
 
 
 class UserError(ValueError):
@@ -19,3 +21,10 @@ def check_range(group: str, settings: object, names: str, low: float, high: floa
         if value is not None and not low <= value <= high:
             allowed = f"{low} or more" if high == float("inf") else f"from {low} to {high}"
             raise UserError(f"{group}.{name} is {value}; it must be {allowed}.")
+
+
+def raise_problems(problems: Sequence[str]) -> None:
+    """Several at once, so that a sheet can be put right in one go."""
+    if problems:
+        more = [f"... and {len(problems) - _SHOWN_PROBLEMS:,} more."] * (len(problems) > _SHOWN_PROBLEMS)
+        raise UserError("\n".join(["Nothing was imported.", *problems[:_SHOWN_PROBLEMS], *more]))

@@ -3,12 +3,14 @@
 import gzip
 import io
 import json
+import shutil
 import sys
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any, cast
 
 from data_prep.errors import UserError
@@ -93,3 +95,34 @@ def read_json(path: Path) -> Any:
             return json.load(stream)
     except (json.JSONDecodeError, UnicodeError) as error:
         raise UserError(f"{path} is damaged ({error}). Restore it from a copy, or make it again.") from error
+
+
+def read_versioned(path: Path, version: int) -> dict[str, Any]:
+    """One of the project's stored files, if it has the format that this release reads."""
+    content = read_json(path)
+    if not isinstance(content, dict) or "format_version" not in content:
+        raise UserError(f"{path} has no format version, so nmt-simplify did not write it. Restore it from a copy.")
+    if (found := content["format_version"]) != version:
+        raise UserError(f"{path} has format {found}; this release reads format {version}. Upgrade nmt-simplify.")
+    return content
+
+
+@contextmanager
+def expecting_layout(path: Path, remedy: str) -> Iterator[None]:
+    """Around code that takes stored JSON apart."""
+    try:
+        yield
+    except (KeyError, IndexError, TypeError, AttributeError) as error:
+        raise UserError(f"{path} is damaged ({error!r}). {remedy}") from error
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Give a folder to fill, which becomes `path` only once it is complete. Nothing is overwritten."""
+    if path.exists() and (path.is_file() or any(path.iterdir())):
+        raise UserError(f"{path} already exists and is not empty. Name a new folder.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix="unfinished-", dir=path.parent) as parent:
+        (folder := Path(parent) / "files").mkdir()
+        yield folder
+        shutil.copytree(folder, path, copy_function=shutil.move, dirs_exist_ok=True)

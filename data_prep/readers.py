@@ -31,7 +31,7 @@ def read_rows(source: Source, counts: Counter[str] | None = None) -> Iterator[Ro
     kind = source.format or (suffix if suffix in FORMATS else "moses")
     check_choice(f"The `format` of {paths[0]}", kind, FORMATS)
     if kind == "moses":
-        return _read_aligned(paths, source.encoding)
+        return _read_aligned(paths, [source.encoding] * len(paths))
     if len(paths) > 1 or not source.columns:
         raise UserError(f"{paths[0]} is read as {kind}, which takes one file and a `columns` setting.")
     if kind == "tmx":
@@ -39,15 +39,15 @@ def read_rows(source: Source, counts: Counter[str] | None = None) -> Iterator[Ro
     return _read_table(paths[0], source, kind, Counter() if counts is None else counts)
 
 
-def read_columns(paths: Sequence[Path], encoding: str) -> list[list[str]]:
+def read_columns(paths: Sequence[Path], encodings: Sequence[str]) -> list[list[str]]:
     """Line-aligned files as one list each, without the lines that are blank in all of them."""
-    rows = [[line.strip() for line in row] for row in _read_aligned(paths, encoding)]
+    rows = [[line.strip() for line in row] for row in _read_aligned(paths, encodings)]
     return [[row[column] for row in rows if any(row)] for column in range(len(paths))]
 
 
-def _read_aligned(paths: Sequence[Path], encoding: str) -> Iterator[Row]:
+def _read_aligned(paths: Sequence[Path], encodings: Sequence[str]) -> Iterator[Row]:
     """Line n of every file. Blank lines at the end of one file are the only difference in length allowed."""
-    rows = zip_longest(*(read_lines(path, encoding) for path in paths))
+    rows = zip_longest(*map(read_lines, paths, encodings))
     for number, row in enumerate(rows):
         if None not in row:
             yield row

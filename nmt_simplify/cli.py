@@ -1,28 +1,46 @@
-"""The `nmt-simplify` command."""
+"""The `nmt-simplify` command. Heavy libraries are imported by the commands that need them."""
 
-import argparse
 import json
+import logging
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from data_prep.corpora import Source
 from data_prep.errors import UserError
-from data_prep.files import STANDARD_INPUT, read_lines
+from data_prep.files import read_lines
 from data_prep.progress import log_to_standard_error
 from data_prep.readers import read_columns
-from nmt_simplify import load, score
-from nmt_simplify.report.tables import score_table, thesis_tables
+from data_prep.sheets import write_csv
+from nmt_simplify import load
+from nmt_simplify.arguments import build_parser
+from nmt_simplify.human import set_builder
+from nmt_simplify.human.answers import import_answers
+from nmt_simplify.human.survey import Design
+from nmt_simplify.metrics.comparison import Comparison
+from nmt_simplify.metrics.scoring import OUTPUT, summary
+from nmt_simplify.metrics.settings import ScoreSettings
+from nmt_simplify.report.findings import Findings
+from nmt_simplify.report.score_tables import full_table, signature_table
+from nmt_simplify.report.table import Table, write_tables
+from nmt_simplify.report.thesis_tables import thesis_text
+
+log = logging.getLogger(__name__)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = _parser()
+    parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
-    if rest and (arguments.command is not _run or any(word.startswith("-") for word in rest)):
+    # argparse leaves over the words of a list that goes on after an option.
+    listed = {"run": "overrides", "report": "runs", "survey_import": "answers"}.get(arguments.command)
+    if rest and (listed is None or any(word.startswith("-") for word in rest)):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    arguments.more_overrides = rest  # those after -m
+    if listed:
+        setattr(arguments, listed, [*getattr(arguments, listed), *rest])
     try:
         with log_to_standard_error():
-            arguments.command(arguments)
+            _COMMANDS[arguments.command](arguments)
     except (UserError, OSError) as error:
         print(f"nmt-simplify: {error}", file=sys.stderr)
         return 2
@@ -32,55 +50,137 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("nmt-simplify", description="Train, use and score text simplification systems.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    run = commands.add_parser("run", help="prepare data, train a system and score it")
-    run.add_argument("overrides", nargs="*", help="such as system=zeroshot profile=open decode.beam_size=4")
-    run.add_argument("-m", "--multirun", action="store_true", help="run every combination of KEY=A,B values")
-    run.set_defaults(command=_run)
-
-    simplify = commands.add_parser("simplify", help="simplify text, one sentence a line")
-    simplify.add_argument("--model", required=True, metavar="RUN_FOLDER", help="a finished run")
-    simplify.add_argument("file", nargs="?", type=Path, default=STANDARD_INPUT, help="default: standard input")
-    simplify.set_defaults(command=_simplify)
-
-    scoring = commands.add_parser("score", help="score any system's output beside the baselines")
-    scoring.add_argument("--source", required=True, type=Path, metavar="FILE")
-    scoring.add_argument("--output", required=True, type=Path, metavar="FILE")
-    scoring.add_argument("--refs", required=True, type=Path, metavar="FILE", nargs="+", help="one for each set")
-    scoring.add_argument("--lang", required=True, help="the output's language, such as nl or en")
-    scoring.add_argument("--json", action="store_true", help="print every score and signature as JSON")
-    scoring.set_defaults(command=_score)
-
-    for command in simplify, scoring:
-        command.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
-    return parser
-
-
-def _run(arguments: argparse.Namespace) -> None:
+def _run(arguments: Namespace) -> None:
     from nmt_simplify.config import load_configs
     from nmt_simplify.pipeline.run import run
 
-    configs = load_configs([*arguments.overrides, *arguments.more_overrides], arguments.multirun)
-    folders = [(run(config), config.until) for config in configs]
+    configs = load_configs(arguments.overrides, arguments.multirun)
+    folders = [(run(config).path, config.until) for config in configs]
     if scored := [folder for folder, until in folders if until == "score"]:
-        _write(thesis_tables(scored))
+        findings = Findings(scored, configs[0].score)
+        _write(thesis_text(findings))
+        if arguments.report:
+            _write_report(findings, arguments.report)
 
 
-def _simplify(arguments: argparse.Namespace) -> None:
+def _simplify(arguments: Namespace) -> None:
     _write(*load(arguments.model).simplify(list(read_lines(arguments.file, arguments.encoding))))
 
 
-def _score(arguments: argparse.Namespace) -> None:
-    sources, outputs, *references = read_columns(
-        [arguments.source, arguments.output, *arguments.refs], arguments.encoding
+def _score(arguments: Namespace) -> None:
+    files = {OUTPUT: arguments.output}
+    if files.keys() & (rivals := _named(arguments.against)).keys():
+        raise UserError(f"{OUTPUT!r} is what the tables call the --output file. Give the --against file another name.")
+    comparison = Comparison(*_read_systems(arguments, files | rivals), arguments.lang, _settings(arguments))
+    if arguments.per_sentence:
+        rows = [{"system": name} | row for name in comparison.systems for row in comparison.sentences(name)]
+        write_csv(arguments.per_sentence, [list(rows[0]), *(list(row.values()) for row in rows)])
+    title = f"Scores of {arguments.output.name} ({len(comparison.sources):,} sentences)"
+    tables = [full_table(comparison, title), signature_table(comparison, "Signatures")]
+    _export(tables, arguments)
+    if arguments.json:
+        for warning in comparison.warnings:
+            log.warning("%s", warning)
+    _write(json.dumps(summary(comparison), indent=1) if arguments.json else _markdown(tables))
+
+
+def _report(arguments: Namespace) -> None:
+    _export(_write_report(Findings(arguments.runs, _settings(arguments)), arguments.out), arguments)
+
+
+def _survey_export(arguments: Namespace) -> None:
+    from nmt_simplify.human.export import export_survey, rated_set
+
+    design = Design(arguments.raters, arguments.sentences, arguments.baselines, arguments.seed)
+    if arguments.runs:
+        shared = rated_set(arguments.runs, arguments.test_set)
+        texts, lang = (shared.sources, shared.systems, shared.references), shared.lang
+    elif arguments.source and arguments.refs and arguments.lang:
+        texts, lang = _read_systems(arguments, _named(arguments.outputs)), arguments.lang
+    else:
+        raise UserError("--outputs needs --source, --refs and --lang too.")
+    export_survey(arguments.folder, *texts, lang, design, arguments.instructions)
+
+
+def _survey_import(arguments: Namespace) -> None:
+    from nmt_simplify.human.analysis import analyse_survey
+    from nmt_simplify.report.rating_tables import rating_tables
+
+    if arguments.answers:
+        import_answers(arguments.folder, list(map(Path, arguments.answers)), arguments.encoding, arguments.partial)
+    tables = rating_tables(analyse_survey(arguments.folder, _settings(arguments)))
+    _export(tables, arguments)
+    _write(_markdown(tables))
+
+
+def _testset_sample(arguments: Namespace) -> None:
+    corpus = Source(
+        arguments.corpus,
+        arguments.format,
+        arguments.columns or [],
+        delimiter=arguments.delimiter,
+        encoding=arguments.encoding,
     )
-    result = score(sources, outputs, references, arguments.lang)
-    _write(json.dumps(result, indent=1) if arguments.json else score_table({arguments.output.name: result}))
+    set_builder.sample_pairs(arguments.folder, corpus, arguments.lang, arguments.pairs, arguments.seed)
+
+
+def _testset_export(arguments: Namespace) -> None:
+    set_builder.export_sheet(arguments.folder, arguments.model, arguments.translations, arguments.encoding)
+
+
+def _testset_import(arguments: Namespace) -> None:
+    set_builder.import_sheet(arguments.folder, arguments.sheet, arguments.encoding)
+
+
+_COMMANDS = {
+    "run": _run,
+    "simplify": _simplify,
+    "score": _score,
+    "report": _report,
+    "survey_export": _survey_export,
+    "survey_import": _survey_import,
+    "testset_sample": _testset_sample,
+    "testset_export": _testset_export,
+    "testset_import": _testset_import,
+}
+
+
+def _settings(arguments: Namespace) -> ScoreSettings:
+    return ScoreSettings(arguments.meaning_model, arguments.nlgeval, arguments.resamples, arguments.seed)
+
+
+def _named(paths: Sequence[Path]) -> dict[str, Path]:
+    """By file name, or by path where two share a name."""
+    names = [path.name for path in paths]
+    return {path.name if names.count(path.name) == 1 else str(path): path for path in paths}
+
+
+def _read_systems(
+    arguments: Namespace, files: dict[str, Path]
+) -> tuple[list[str], dict[str, list[str]], list[list[str]]]:
+    paths = [arguments.source, *files.values(), *arguments.refs]
+    sources, *columns = read_columns(paths, [arguments.encoding] * len(paths))
+    return sources, dict(zip(files, columns, strict=False)), columns[len(files) :]
+
+
+def _write_report(findings: Findings, path: Path) -> list[Table]:
+    from nmt_simplify.report.html_page import write_report
+
+    tables = write_report(findings, path)
+    log.info("The report is at %s", path)
+    return tables
+
+
+def _export(tables: Sequence[Table], arguments: Namespace) -> None:
+    if arguments.tables:
+        write_tables(tables, arguments.tables)
+
+
+def _markdown(tables: Sequence[Table]) -> str:
+    return "\n\n".join(table.markdown() for table in tables)
 
 
 def _write(*lines: str) -> None:
     # UTF-8 whatever the locale, as the input is.
     sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
+    sys.stdout.buffer.flush()

@@ -21,7 +21,8 @@ from data_prep.selection.settings import SelectSettings
 from data_prep.splits import SplitSettings
 from data_prep.subwords.vocabulary import SubwordSettings
 from nmt_simplify.engines.settings import DecodeSettings, EngineSettings, ModelSettings, TrainSettings
-from nmt_simplify.metrics.scoring import check_language
+from nmt_simplify.metrics.settings import ScoreSettings
+from nmt_simplify.metrics.stemming import snowball_algorithm
 from nmt_simplify.systems.plan import SystemSettings, plan_system
 
 STAGES = ("sources", "clean", "select", "split", "subword", "train", "decode", "score")
@@ -49,12 +50,13 @@ class Config:
     engine: EngineSettings
     train: TrainSettings
     decode: DecodeSettings
+    score: ScoreSettings
 
     def __post_init__(self) -> None:
         check_choice("until", self.until, STAGES)
         plan_system(self.system, self.data)
         for language in self.data.varieties.values():
-            check_language(language)
+            snowball_algorithm(language)  # refuses a language that cannot be scored
 
 
 def _by_system(pivot: Any, zeroshot: Any, *, _root_: DictConfig) -> Any:

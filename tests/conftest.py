@@ -1,4 +1,5 @@
 import os
+import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -10,6 +11,7 @@ import pytest
 from data_prep.errors import UserError
 from data_prep.selection.encoders import load_embedding_model
 from nmt_simplify.config import load_configs
+from nmt_simplify.metrics.meteor_nlgeval import NlgEvalMeteor
 from nmt_simplify.pipeline.run import run
 
 
@@ -37,6 +39,49 @@ def embedding_model():
     except UserError:
         pytest.skip(f"{name} cannot be downloaded")
     return name
+
+
+@pytest.fixture(scope="session")
+def nlgeval():
+    try:
+        return NlgEvalMeteor()
+    except UserError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def page(chromium):
+    """A browser tab that fails the test on a script error, a dialogue or a request that leaves the file."""
+    faults = []
+    with chromium.new_context(offline=True) as context:
+        tab = context.new_page()
+        tab.on("pageerror", faults.append)
+        tab.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        tab.on("request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request))
+        yield tab
+    assert not faults
+
+
+@pytest.fixture(scope="session")
+def awkward():
+    """Sentences that a page or a spreadsheet could take for something else."""
+    return [
+        "</script><script>alert(1)</script><img src=x onerror=alert(2)> &amp; <!--",
+        "=SUM(A1)",
+        '- \'s Avonds één; "twee", {{ 7 * 7 }} $x^2$',
+        "'=al met apostrof",
+        "@huisarts +31",
+    ]
 
 
 @pytest.fixture(autouse=True)
@@ -84,6 +129,7 @@ def quick(tmp_path_factory):
         "model.width=16",
         "model.feed_forward=16",
         "decode.max_length=6",
+        "score.resamples=100",
     ]
 
 

@@ -1,3 +1,4 @@
+import csv
 import json
 import subprocess
 import sys
@@ -30,11 +31,28 @@ def test_score(score_arguments, capsys):
     assert "baseline: first 80% of words" in capsys.readouterr().out
 
 
+def test_score_against_a_rival_with_sentences_and_tables(score_arguments, tmp_path, capsys):
+    (tmp_path / "rival.txt").write_text("=Staak 2 keer.")
+    more = [f"--against={tmp_path}/rival.txt", f"--per-sentence={tmp_path}/each.csv", f"--tables={tmp_path}/tables"]
+    assert main([*score_arguments, *more, "--json"]) == 0
+    output, warnings = capsys.readouterr()
+    result = json.loads(output)
+    assert result["rivals"]["rival.txt"]["numbers_kept"] == 0
+    assert result["p_values"]["rival.txt"]["sari"] == 1  # one sentence proves nothing
+    assert "output is not shown to be better than copying the source" in warnings
+    with (tmp_path / "each.csv").open(encoding="utf-8-sig") as rows:
+        found = [(row["output"], row["problems"]) for row in csv.DictReader(rows)]
+    assert found == [("Stop bij koorts nu.", ""), ("'=Staak 2 keer.", "number added: 2")]
+    assert {path.suffix for path in (tmp_path / "tables").iterdir()} == {".md", ".csv", ".tex"}
+
+
 def test_score_loads_no_heavy_library(score_arguments):
     code = f"import sys, nmt_simplify.cli; nmt_simplify.cli.main({score_arguments}); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "sacrebleu" in loaded
-    assert not {"torch", "ctranslate2", "hydra", "sklearn", "transformers"} & set(loaded)
+    assert not {"torch", "ctranslate2", "hydra", "sklearn", "transformers", "pandas", "scipy", "matplotlib"} & set(
+        loaded
+    )
 
 
 def test_mistakes_exit_with_2_and_one_message(score_arguments, tmp_path, capsys):
@@ -46,12 +64,15 @@ def test_mistakes_exit_with_2_and_one_message(score_arguments, tmp_path, capsys)
 
 
 def test_a_sweep_prints_one_table_for_both_systems(quick, pivot_run, zeroshot_run, tmp_path, capsys):
-    assert main(["run", *quick, "-m", "system=pivot,zeroshot", f"run_dir={tmp_path}"]) == 0
+    assert (
+        main(["run", *quick, "-m", "system=pivot,zeroshot", f"run_dir={tmp_path}", f"--report={tmp_path}/r.html"]) == 0
+    )
+    assert "Table 4" in (tmp_path / "r.html").read_text()
     tables = capsys.readouterr().out
     assert [tables.count(f"## Table {number}") for number in (2, 3, 4)] == [1, 1, 1]
     final = tables.partition("## Table 4")[2]
     assert final.startswith(": test set demo (synthetic;")
     for folder in pivot_run, zeroshot_run:
-        assert f" {json.loads(folder.scores.read_text())['scores']['sari']:.2f} |" in final
+        assert f" {json.loads(folder.scores.read_text())['scores']['sari']:.2f} [" in final
     assert "reference" in final
     assert all("train NLMed-ENMed" in log.read_text() for log in tmp_path.glob("demo-pivot*/run.log"))

@@ -7,7 +7,9 @@ from statistics import mean
 from nmt_simplify.engines.decoder import Decoder
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.engines.task import Bitext
-from nmt_simplify.metrics.scoring import corpus_scores
+from nmt_simplify.metrics.bleu import Bleu
+from nmt_simplify.metrics.sari import Sari
+from nmt_simplify.metrics.segments import build_segments
 
 
 def dev_score(model_folder: Path, dev: Sequence[Bitext], metric: str, settings: DecodeSettings) -> float:
@@ -19,5 +21,6 @@ def dev_score(model_folder: Path, dev: Sequence[Bitext], metric: str, settings: 
         name = metric if metric != "bleu_or_sari" else "sari" if direction.within_language else "bleu"
         sources, references = bitext.sides()
         outputs = decoder.translate(sources, direction)
-        scores.append(corpus_scores(sources, outputs, [references], direction.target_language, [name])[name])
+        measure = Sari() if name == "sari" else Bleu()
+        scores.append(measure.corpus_scores(build_segments(sources, outputs, [references]))[name])
     return mean(scores)

@@ -14,4 +14,10 @@ def truncate(sentences: Sequence[str]) -> list[str]:
     return [" ".join(words[: max(1, len(words) * TRUNCATE_KEPT_PERCENT // 100)]) for words in map(str.split, sentences)]
 
 
+def unrelated(sentences: Sequence[str]) -> list[str]:
+    """The sentence from half-way round the set, since neighbours may share a topic."""
+    middle = len(sentences) // 2
+    return [*sentences[middle:], *sentences[:middle]]
+
+
 BASELINES: dict[str, Callable[[Sequence[str]], list[str]]] = {"copy": copy, "truncate": truncate}

@@ -3,7 +3,9 @@
 Other languages use the same settings with their own stemmer.
 """
 
+from collections.abc import Sequence
 from importlib.metadata import version
+from typing import NamedTuple
 
 from nmt_simplify.metrics.meteor_alignment import align
 from nmt_simplify.metrics.metric import Counts, Metric
@@ -11,21 +13,36 @@ from nmt_simplify.metrics.segments import Segment
 from nmt_simplify.metrics.stemming import load_stemmer, snowball_algorithm
 from nmt_simplify.metrics.tokens import Tokens, tokenize
 
+
+class MeteorParameters(NamedTuple):
+    alpha: float  # How far recall outweighs precision
+    beta: float  # The curve of the fragmentation penalty
+    gamma: float  # The largest fragmentation penalty
+
+    def score(self, precision: float, recall: float, fragmentation: float) -> float:
+        f_mean = precision * recall / (self.alpha * precision + (1 - self.alpha) * recall)
+        penalty: float = self.gamma * fragmentation**self.beta
+        return 100 * f_mean * (1 - penalty)
+
+
 # The fourth parameter, delta, is 0.5: function words weigh as much as content words, so no list of them is needed.
-ALPHA = 0.75  # How far recall outweighs precision
-BETA = 1.4  # The curve of the fragmentation penalty
-GAMMA = 0.7  # The largest fragmentation penalty
+_DUTCH = MeteorParameters(alpha=0.75, beta=1.4, gamma=0.7)
 STEM_WEIGHT = 0.5
 
 
 class Meteor(Metric):
     """Counts, against the best reference: output length, reference length, exact matches, stem matches, chunks."""
 
+    names = ("meteor",)
+
     def __init__(self, lang: str) -> None:
         self._algorithm = snowball_algorithm(lang)
         self._stem = load_stemmer(self._algorithm)
 
-    def count(self, segment: Segment) -> Counts:
+    def count(self, segments: Sequence[Segment]) -> list[Counts]:
+        return list(map(self._count, segments))
+
+    def _count(self, segment: Segment) -> Counts:
         output = tokenize(segment.output)
         references = dict.fromkeys(map(tokenize, segment.references))  # Distinct, and in order: the first wins a tie.
         return max((self._count_pair(output, reference) for reference in references), key=self.score_counts)
@@ -35,16 +52,13 @@ class Meteor(Metric):
         is_complete = chunks == 1 and exact_matches + stem_matches == len(output) == len(reference)
         return [len(output), len(reference), exact_matches, stem_matches, 0 if is_complete else chunks]
 
-    def score_counts(self, totals: Counts) -> float:
+    def score_counts(self, totals: Counts) -> list[float]:
         output_length, reference_length, exact_matches, stem_matches, chunks = totals
         matches = exact_matches + stem_matches
         if not matches:
-            return 0.0
+            return [0.0]
         weighted_matches = exact_matches + STEM_WEIGHT * stem_matches
-        precision, recall = weighted_matches / output_length, weighted_matches / reference_length
-        f_mean = precision * recall / (ALPHA * precision + (1 - ALPHA) * recall)
-        penalty: float = GAMMA * (chunks / matches) ** BETA
-        return 100 * f_mean * (1 - penalty)
+        return [_DUTCH.score(weighted_matches / output_length, weighted_matches / reference_length, chunks / matches)]
 
     def signature(self, reference_count: int) -> str:
         return (

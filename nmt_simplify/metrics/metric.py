@@ -1,7 +1,7 @@
 """What all metrics have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from nmt_simplify.metrics.segments import Segment
 
@@ -9,25 +9,44 @@ Counts = Sequence[float]
 
 
 class Metric(ABC):
-    """A score that depends on a corpus only through the sum of its segments' counts.
+    """Scores that depend on a corpus only through the sum of its segments' counts.
 
     Any resample of the corpus can therefore be scored without reading the text again.
     """
 
-    @abstractmethod
-    def count(self, segment: Segment) -> Counts:
-        """One segment's counts: a vector of the same length for every segment."""
+    names: tuple[str, ...]
+    # A feature describes the output on a scale of its own. Any other score runs from 0 to 100.
+    is_feature = False
 
     @abstractmethod
-    def score_counts(self, totals: Counts) -> float:
-        """The score, from 0 to 100, of counts summed over segments."""
+    def count(self, segments: Sequence[Segment]) -> list[Counts]:
+        """A vector for each segment, all of one length."""
+
+    @abstractmethod
+    def score_counts(self, totals: Counts) -> Sequence[float]:
+        """A score for each of `names`, from counts summed over segments."""
 
     @abstractmethod
     def signature(self, reference_count: int) -> str:
         """The settings that must agree for two scores to be comparable."""
 
-    def total_counts(self, segments: Iterable[Segment]) -> Counts:
-        return [sum(column) for column in zip(*map(self.count, segments), strict=True)]
+    def corpus_scores(self, segments: Sequence[Segment]) -> dict[str, float]:
+        totals = [sum(column) for column in zip(*self.count(segments), strict=True)]
+        return dict(zip(self.names, self.score_counts(totals), strict=True))
 
-    def corpus_score(self, segments: Iterable[Segment]) -> float:
-        return self.score_counts(self.total_counts(segments))
+
+class SentenceMean(Metric):
+    """Counts: the segment's value for each name, and 1 for the segment itself."""
+
+    @abstractmethod
+    def values(self, segment: Segment) -> Sequence[float]: ...
+
+    def count(self, segments: Sequence[Segment]) -> list[Counts]:
+        return [[*self.values(segment), 1] for segment in segments]
+
+    def score_counts(self, totals: Counts) -> Sequence[float]:
+        return [total / totals[-1] for total in totals[:-1]]
+
+
+def ratio(numerator: float, denominator: float) -> float:
+    return numerator / denominator if denominator else 0.0

@@ -1,17 +1,11 @@
 """Corpus SARI (Xu et al., 2016) in the variant that EASSE computes by default."""
 
-from statistics import fmean
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from nmt_simplify.metrics.metric import Counts, Metric
 from nmt_simplify.metrics.segments import Segment
 from nmt_simplify.metrics.tokens import NGRAM_ORDERS, count_ngrams
-
-
-class SariParts(NamedTuple):
-    add: float
-    keep: float
-    delete: float
 
 
 class _Tally(NamedTuple):
@@ -21,32 +15,31 @@ class _Tally(NamedTuple):
     by_references: float
     by_both: float
 
-    @property
-    def f1(self) -> float:
-        return 2 * self.by_both / (self.by_system + self.by_references) if self.by_both else 0.0
-
 
 class Sari(Metric):
     """Counts: for each order, the tallies of add, keep and delete, laid end to end."""
 
-    def count(self, segment: Segment) -> Counts:
-        return [number for order in NGRAM_ORDERS for tally in _tally_operations(segment, order) for number in tally]
+    names = ("sari", "sari_add", "sari_keep", "sari_delete")
 
-    def parts(self, totals: Counts) -> SariParts:
-        width, operations = len(_Tally._fields), len(SariParts._fields)
-        f1_scores = [_Tally(*totals[start : start + width]).f1 for start in range(0, len(totals), width)]
-        return SariParts(*(100 * fmean(f1_scores[operation::operations]) for operation in range(operations)))
+    def count(self, segments: Sequence[Segment]) -> list[Counts]:
+        return [
+            [number for order in NGRAM_ORDERS for tally in _tally_operations(segment, order) for number in tally]
+            for segment in segments
+        ]
 
-    def score_counts(self, totals: Counts) -> float:
-        return fmean(self.parts(totals))
+    def score_counts(self, totals: Counts) -> list[float]:
+        tallies = zip(totals[::3], totals[1::3], totals[2::3], strict=True)
+        f1_scores = [2 * both / (system + references) if both else 0.0 for system, references, both in tallies]
+        parts = [100 * sum(f1_scores[operation::3]) / len(NGRAM_ORDERS) for operation in range(3)]
+        return [sum(parts) / 3, *parts]
 
     def signature(self, reference_count: int) -> str:
         return f"nrefs:{reference_count}|case:lc|tok:13a|level:corpus|delete:f1|as:easse-0.2.4"
 
 
 def _tally_operations(segment: Segment, order: int) -> tuple[_Tally, _Tally, _Tally]:
-    source = count_ngrams([segment.source], order)
-    output = count_ngrams([segment.output], order)
+    source = count_ngrams((segment.source,), order)
+    output = count_ngrams((segment.output,), order)
     references = count_ngrams(segment.references, order)
 
     added, should_add = output.keys() - source.keys(), references.keys() - source.keys()

@@ -1,74 +1,58 @@
 """Scores a system's outputs. References are given set by set: `references[k][i]` is reference k of sentence i."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from data_prep.errors import UserError
 from nmt_simplify.metrics.baselines import BASELINES
-from nmt_simplify.metrics.bleu import Bleu
-from nmt_simplify.metrics.copy_rate import CopyRate
-from nmt_simplify.metrics.meteor import Meteor
-from nmt_simplify.metrics.metric import Metric
-from nmt_simplify.metrics.pinc import Pinc
-from nmt_simplify.metrics.sari import Sari
-from nmt_simplify.metrics.segments import Segment, build_segments
-from nmt_simplify.metrics.stemming import snowball_algorithm
+from nmt_simplify.metrics.comparison import Comparison
+from nmt_simplify.metrics.settings import ScoreSettings
 
 FORMAT_VERSION = 1
+OUTPUT = "output"
 
 
 def score(
-    sources: Sequence[str], outputs: Sequence[str], references: Sequence[Sequence[str]], lang: str = "nl"
-) -> dict[str, Any]:
-    """Every metric, from 0 to 100, for the outputs and for each baseline, with signatures. Ready for `json.dump`."""
-    metrics = _build_metrics(lang)
-    segments = build_segments(sources, outputs, references)
-    reference_count = len(segments[0].references)
-    source_sentences = [segment.source for segment in segments]
-    return {
-        "format_version": FORMAT_VERSION,
-        "lang": lang,
-        "sentences": len(segments),
-        "references": reference_count,
-        "scores": _apply(metrics, segments),
-        "baselines": {
-            name: _apply(metrics, _with_outputs(segments, baseline(source_sentences)))
-            for name, baseline in BASELINES.items()
-        },
-        "signatures": {name: metric.signature(reference_count) for name, metric in metrics.items()},
-    }
-
-
-def corpus_scores(
     sources: Sequence[str],
     outputs: Sequence[str],
     references: Sequence[Sequence[str]],
-    lang: str,
-    metrics: Sequence[str] | None = None,
-) -> dict[str, float]:
-    """The named metrics, or all of them, without baselines."""
-    available = _build_metrics(lang)
-    if isinstance(metrics, str):
-        raise UserError(f"metrics must be a list of names, not a string. Pass [{metrics!r}].")
-    names = list(available if metrics is None else metrics)
-    for name in names:
-        if name not in available:
-            raise UserError(f"There is no metric {name!r}. Choose from: {', '.join(available)}.")
-    return _apply({name: available[name] for name in names}, build_segments(sources, outputs, references))
+    lang: str = "nl",
+    *,
+    meaning_model: str | None = None,
+    nlgeval: bool = False,
+    resamples: int = 1000,
+    seed: int = 1,
+) -> dict[str, Any]:
+    """Every metric for the outputs and the baselines, with intervals, tests and signatures. Ready for `json.dump`."""
+    settings = ScoreSettings(meaning_model, nlgeval, resamples, seed)
+    return summary(Comparison(sources, {OUTPUT: outputs}, references, lang, settings))
 
 
-def check_language(lang: str) -> None:
-    """Raise `UserError` unless text in the language with this ISO 639-1 code can be scored."""
-    snowball_algorithm(lang)
-
-
-def _build_metrics(lang: str) -> dict[str, Metric]:
-    return {"sari": Sari(), "bleu": Bleu(), "meteor": Meteor(lang), "pinc": Pinc(), "copy_rate": CopyRate()}
-
-
-def _apply(metrics: Mapping[str, Metric], segments: Sequence[Segment]) -> dict[str, float]:
-    return {name: metric.corpus_score(segments) for name, metric in metrics.items()}
-
-
-def _with_outputs(segments: Sequence[Segment], outputs: Sequence[str]) -> list[Segment]:
-    return [segment._replace(output=output) for segment, output in zip(segments, outputs, strict=True)]
+def summary(comparison: Comparison) -> dict[str, Any]:
+    """The stored form of a comparison, from the view of its first system."""
+    system, *rivals = comparison.systems
+    scores = {
+        name: {metric: value for metric, value in values.items() if metric not in comparison.features}
+        for name, values in comparison.scores.items()
+    }
+    return {
+        "format_version": FORMAT_VERSION,
+        "lang": comparison.lang,
+        "sentences": len(comparison.sources),
+        "references": comparison.references,
+        "scores": scores[system],
+        "baselines": {name: scores[name] for name in BASELINES},
+        "unrelated_sari": comparison.unrelated_sari,
+        "rivals": {name: scores[name] for name in rivals},
+        "features": {
+            name: {feature: values[feature] for feature in comparison.features}
+            for name, values in comparison.scores.items()
+        },
+        "intervals": {
+            name: {metric: list(bounds) for metric, bounds in intervals.items()}
+            for name, intervals in comparison.intervals.items()
+        },
+        "p_values": {name: comparison.p_values(system, name) for name in (*rivals, *BASELINES)},
+        "resampling": {"resamples": comparison.settings.resamples, "seed": comparison.settings.seed},
+        "warnings": comparison.warnings,
+        "signatures": comparison.signatures,
+    }

@@ -23,18 +23,28 @@ def build_segments(
 ) -> list[Segment]:
     """Join each source with its output and references. `references[k][i]` is reference k of sentence i."""
     sources = _sentence_list(sources, "sources")
-    outputs = _sentence_list(outputs, "outputs")
-    if len(outputs) != len(sources):
-        raise UserError(
-            f"The number of outputs ({len(outputs)}) differs from the number of sources ({len(sources)}). "
-            "Give one output for each source, in the same order; an empty output counts as one."
-        )
+    outputs = _output_list(outputs, len(sources))
     if not sources:
         raise UserError("There are no sentences to score. Give at least one source with its output and reference.")
     reference_sets = _reference_sets(references, len(sources))
     if _look_transposed(sources, reference_sets):
         logger.warning("The references fit the sources far better when read sentence by sentence. %s.", _SET_BY_SET)
     return list(map(Segment, sources, outputs, zip(*reference_sets, strict=True)))
+
+
+def with_outputs(segments: Sequence[Segment], outputs: Sequence[str]) -> list[Segment]:
+    pairs = zip(segments, _output_list(outputs, len(segments)), strict=True)
+    return [segment._replace(output=output) for segment, output in pairs]
+
+
+def _output_list(outputs: Iterable[str], sentence_count: int) -> list[str]:
+    listed = _sentence_list(outputs, "outputs")
+    if len(listed) != sentence_count:
+        raise UserError(
+            f"The number of outputs ({len(listed)}) differs from the number of sources ({sentence_count}). "
+            "Give one output for each source, in the same order; an empty output counts as one."
+        )
+    return listed
 
 
 def _is_ordered_collection(value: object) -> bool:

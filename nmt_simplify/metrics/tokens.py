@@ -1,7 +1,6 @@
 """The tokens and n-grams that the metrics count. Unicode is not normalised, as in the reference tools."""
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
@@ -20,8 +19,18 @@ def tokenize(sentence: str) -> Tokens:
     return tuple(_TOKENIZER(sentence.lower()).split())
 
 
-def count_ngrams(sentences: Iterable[str], order: int) -> Counter[Tokens]:
-    """Sum the n-gram counts of the sentences; no n-gram spans two of them."""
+@lru_cache(maxsize=64)
+def count_ngrams(sentences: tuple[str, ...], order: int) -> Counter[Tokens]:
+    """Sum the n-gram counts of the sentences; no n-gram spans two of them. The result is shared: do not change it."""
     return Counter(
         tokens[start : start + order] for tokens in map(tokenize, sentences) for start in range(len(tokens) - order + 1)
     )
+
+
+def count_sentences(text: str) -> int:
+    """As EASSE counts them: an end mark starts a new sentence unless only a closing quote or bracket follows."""
+    tokens = tokenize(text)
+    if not tokens:
+        return 0
+    closes = len(tokens) > 1 and not tokens[-1].strip("\"')]}")
+    return 1 + sum(token in (".", "?", "!") for token in tokens[: -2 if closes else -1])

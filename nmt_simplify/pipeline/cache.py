@@ -31,7 +31,7 @@ VERSIONS = {
     "subword": 2,
     "train": 1,
     "decode": 1,
-    "score": 1,
+    "score": 2,
 }
 _RESUMABLE = ("similarity", "train")
 _SLOW = ("clean", "similarity", "subword")

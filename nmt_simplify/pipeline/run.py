@@ -6,9 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from data_prep.selection.encoders import load_embedding_model
+from data_prep.selection.encoders import load_embedding_model, release_embedding_model
 from nmt_simplify.config import PLACE_KEYS, Config
 from nmt_simplify.engines.task import Task
+from nmt_simplify.metrics.measures import build_metrics
 from nmt_simplify.pipeline.cache import Cache, Result
 from nmt_simplify.pipeline.clean import PAIRS, casing_stage, clean_stage, subtitles_stage
 from nmt_simplify.pipeline.evaluate import Evaluator
@@ -51,6 +52,8 @@ class _Experiment:
     def _check_sources(self) -> Iterator[str]:
         config = self._config
         check_hardware(config, len(self._plan.models))
+        language = config.data.varieties[config.data.route[-1]]
+        build_metrics(language, language, config.score)  # finds a missing model or Java now
         compares = config.select.uses_similarity and any(corpus.select_on for corpus in config.data.corpora.values())
         if compares and config.select.encoder == "sbert":
             load_embedding_model(config.select.model)
@@ -68,9 +71,9 @@ class _Experiment:
         for name, corpus in data.corpora.items():
             selected = select_stage(cache, name, data, corpora[name], config.select, config.clean.text)
             if (similarities := selected.folder / SIMILARITIES).exists():
-                folder.store(similarities, folder.path / "data" / f"{name}.{SIMILARITIES}")
+                folder.store(similarities, folder.similarities(name))
             corpora[name] = subtitles_stage(cache, name, corpus, selected, config.clean)
-        load_embedding_model.cache_clear()
+        release_embedding_model()
         yield "select"
         paths = {name: pairs.folder / PAIRS for name, pairs in corpora.items()}
         self._splits = split_stage(cache, data, paths, config.split)
@@ -97,7 +100,7 @@ class _Experiment:
     def _evaluate(self) -> Iterator[str]:
         config, data, folder = self._config, self._data, self._folder
         models = {name: model.folder for name, model in self._models.items()}
-        evaluator = Evaluator(self._cache, models, self._casing, config.clean.text, config.decode)
+        evaluator = Evaluator(self._cache, models, self._casing, config.clean.text, config.decode, config.score)
         decoded = {
             name: evaluator.decode(name, self._plan.hops, *read_test_set(source))
             for name, source in (data.test_sets | data.dev_sets).items()
@@ -114,15 +117,16 @@ class _Experiment:
             folder.store(outputs, folder.outputs(name))
         yield "decode"
 
-        language = data.varieties[data.route[-1]]
+        languages = data.varieties[data.route[0]], data.varieties[data.route[-1]]
         scores: dict[str, Any] = {"system": config.system.name, "note": config.note}
         for group, sets in ("test_sets", data.test_sets), ("dev_sets", data.dev_sets):
             scores[group] = {
-                name: {"label": source.label} | evaluator.score(name, decoded[name], language)
+                name: {"label": source.label} | evaluator.score(name, decoded[name], *languages)
                 for name, source in sets.items()
             }
         scores["splits"] = {
-            name: asdict(hop) | evaluator.score(name, decoded[name], hop.direction.target_language)
+            name: asdict(hop)
+            | evaluator.score(name, decoded[name], hop.direction.source_language, hop.direction.target_language)
             for name, hop in own_splits.items()
         }
         # The first test set's scores also stand at the top, in the form that `score --json` gives.

@@ -5,13 +5,13 @@ import os
 import platform
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from data_prep.errors import UserError
-from data_prep.files import read_json, replacing, write_json
+from data_prep.files import expecting_layout, read_versioned, replacing, write_json
 from data_prep.text import TextSettings
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.engines.task import Direction
@@ -33,6 +33,9 @@ class RunFolder:
 
     def model(self, name: str) -> Path:
         return self.path / "models" / name
+
+    def similarities(self, corpus: str) -> Path:
+        return self.path / "data" / f"{corpus}.similarities.jsonl"
 
     def outputs(self, name: str) -> Path:
         return self.path / "outputs" / name
@@ -100,10 +103,10 @@ class RunFolder:
         write_json(path, content | {"format_version": FORMAT_VERSION})
 
     def read(self, path: Path) -> dict[str, Any]:
-        content: dict[str, Any] = read_json(path)
-        if (found := content.get("format_version")) != FORMAT_VERSION:
-            raise UserError(f"{path} has format {found}; this release reads format {FORMAT_VERSION}. Upgrade it.")
-        return content
+        return read_versioned(path, FORMAT_VERSION)
+
+    def undamaged(self) -> AbstractContextManager[None]:
+        return expecting_layout(self.path, "Copy the whole run folder again.")
 
 
 def _copy_whole(original: str, copy: str) -> None:
@@ -113,15 +116,23 @@ def _copy_whole(original: str, copy: str) -> None:
 
 def load(run: str | os.PathLike[str]) -> Simplifier:
     """The system that a run trained."""
+    return load_chain(RunFolder(Path(run).expanduser()))
+
+
+def load_chain(folder: RunFolder, hops: list[Hop] | None = None) -> Simplifier:
+    """The run's models along `hops`, by default its own route."""
     from nmt_simplify.systems.chain import Chain
 
-    folder = RunFolder(Path(run).expanduser())
     if not folder.system.is_file():
-        raise UserError(f"{run} holds no trained system. Name the folder of a finished run, such as runs/demo-pivot.")
-    try:
+        raise UserError(
+            f"{folder.path} holds no trained system. Name the folder of a finished run, such as runs/demo-pivot."
+        )
+    with folder.undamaged():
         system = folder.read(folder.system)
-        hops = [Hop(hop["model"], Direction(**hop["direction"])) for hop in system["hops"]]
+        hops = hops or list(map(stored_hop, system["hops"]))
         models = {hop.model: folder.model(hop.model) for hop in hops}
         return Chain(hops, models, folder.casing, TextSettings(**system["text"]), DecodeSettings(**system["decode"]))
-    except (KeyError, TypeError, AttributeError) as error:
-        raise UserError(f"{run} is damaged ({error!r}). Copy the whole run folder again.") from error
+
+
+def stored_hop(hop: dict[str, Any]) -> Hop:
+    return Hop(hop["model"], Direction(**hop["direction"]))

@@ -6,6 +6,7 @@ from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 
+from data_prep.built_set import BuiltSet
 from data_prep.corpora import DataSettings, Source
 from data_prep.downloads import fetch, sha256
 from data_prep.errors import UserError, check_choice
@@ -71,12 +72,16 @@ class Sources:
             name: replace(corpus, parts=self._group(f"corpora.{name}.parts", corpus.parts, width=2))
             for name, corpus in data.corpora.items()
         }
+        built = {name: BuiltSet(Path(folder).expanduser()) for name, folder in data.built_test_sets.items()}
+        test_sets = data.test_sets | {name: one.test_source() for name, one in built.items()}
+        exclude = data.exclude | {f"{name}.originals": Source([str(one.originals)]) for name, one in built.items()}
         located = replace(
             data,
             corpora=corpora,
-            test_sets=self._group("test_sets", data.test_sets),
+            built_test_sets={},
+            test_sets=self._group("test_sets", test_sets),
             dev_sets=self._group("dev_sets", data.dev_sets),
-            exclude=self._group("exclude", data.exclude),
+            exclude=self._group("exclude", exclude),
             seeds=self._source("seeds", data.seeds, 1) if data.seeds and needs_seeds else data.seeds,
         )
         for source in (located.test_sets | located.dev_sets).values():

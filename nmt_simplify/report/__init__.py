@@ -1,1 +1,1 @@
-"""Tables of results."""
+"""Tables, data frames, plots and the HTML page."""

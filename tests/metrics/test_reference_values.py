@@ -3,12 +3,18 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from nmt_simplify.metrics.bleu import Bleu
+from nmt_simplify.metrics.copy_rate import CopyRate
 from nmt_simplify.metrics.meteor import Meteor
+from nmt_simplify.metrics.pinc import Pinc
+from nmt_simplify.metrics.quality import Quality
 from nmt_simplify.metrics.sari import Sari
-from nmt_simplify.metrics.scoring import corpus_scores
+from nmt_simplify.metrics.sari_xu import SentenceSari
 from nmt_simplify.metrics.segments import build_segments
+from nmt_simplify.metrics.tokens import count_sentences
 
 HERE = Path(__file__).parent
 TEST_SETS = json.loads((HERE / "expected.json").read_text(encoding="utf-8"))["test_sets"]
@@ -21,22 +27,22 @@ each_edge_case = pytest.mark.parametrize("case", EDGE_CASES, ids=lambda case: ca
 def assert_scores_equal(sources, outputs, references, values):
     expected = {
         "sari": values["sari"]["score"],
+        **{f"sari_{part}": values["sari"][part] for part in ("add", "keep", "delete")},
+        "sari_xu": values["sari_xu_13a"],
         "bleu": values.get("bleu_lowercase_sacrebleu2", values["bleu_lowercase"]),
         "pinc": values["pinc_formula"],
+        **values["quality_lowercase"],
     }
+    metrics = [Sari(), SentenceSari(), Bleu(), Pinc(), CopyRate(), Quality()]
     # TurkCorpus has no stored METEOR. The stored values use the Dutch stemmer on English text too.
     if "meteor_dutch_13a_lower" in values:
         expected["meteor"] = values["meteor_dutch_13a_lower"]
-    scores = corpus_scores(sources, outputs, references, "nl", [*expected, "copy_rate"])
-    # The stored copy rate is a ratio of four decimals.
-    assert scores.pop("copy_rate") / 100 == pytest.approx(values["quality_lowercase"]["exact_copies"], abs=TOLERANCE)
+        metrics.append(Meteor("nl"))
+    segments = build_segments(sources, outputs, references)
+    scores = {name: score for metric in metrics for name, score in metric.corpus_scores(segments).items()}
+    scores["exact_copies"] = scores.pop("copy_rate") / 100
     assert scores == pytest.approx(expected, abs=TOLERANCE)
-
-
-def assert_sari_parts_equal(sources, outputs, references, values):
-    sari = Sari()
-    parts = sari.parts(sari.total_counts(build_segments(sources, outputs, references)))
-    assert parts._asdict() == pytest.approx({part: values["sari"][part] for part in parts._fields}, abs=TOLERANCE)
+    assert sum(map(count_sentences, outputs)) == values["fkgl_counts"]["sentences"]
 
 
 def edge_case_text(case):
@@ -55,7 +61,6 @@ def published_text(shared, test_set, system):
 @each_edge_case
 def test_edge_case(case):
     assert_scores_equal(*edge_case_text(case), case["values"])
-    assert_sari_parts_equal(*edge_case_text(case), case["values"])
 
 
 @each_edge_case
@@ -65,7 +70,7 @@ def test_meteor_counts_equal_the_programs_statistics(case):
         # The program splits matches into content and function words, and reports one chunk for a complete segment.
         exact, stem = stats[4] + stats[6], stats[8] + stats[10]
         is_complete = stats[0] == stats[1] == exact + stem and stats[20] == 1
-        assert Meteor("nl").count(segment) == [stats[0], stats[1], exact, stem, 0 if is_complete else stats[20]]
+        assert Meteor("nl").count([segment])[0] == [stats[0], stats[1], exact, stem, 0 if is_complete else stats[20]]
 
 
 @pytest.mark.parametrize(
@@ -75,11 +80,30 @@ def test_published_system(shared, test_set, system):
     assert_scores_equal(*published_text(shared, test_set, system), TEST_SETS[test_set]["systems"][system]["values"])
 
 
-def test_sari_parts_of_a_published_system(shared):
-    values = TEST_SETS["asset"]["systems"]["ACCESS"]["values"]
-    assert_sari_parts_equal(*published_text(shared, "asset", "ACCESS"), values)
-
-
 def test_copying_asset_is_not_rewarded(shared):
-    scores = corpus_scores(*published_text(shared, "asset", "copy_source"), "en", ["sari"])
+    scores = Sari().corpus_scores(build_segments(*published_text(shared, "asset", "copy_source")))
     assert round(scores["sari"], 2) == 20.73
+
+
+def assert_nlgeval_equal(meteor, corpora):
+    """`corpora` holds segments with their expected score. They go in one call, as the program is slow to start."""
+    counts = iter(meteor.count([segment for segments, _ in corpora for segment in segments]))
+    totals = [np.sum([next(counts) for _ in segments], axis=0) for segments, _ in corpora]
+    scores = [meteor.score_counts(total)[0] for total in totals]
+    assert scores == pytest.approx([expected for _, expected in corpora], abs=TOLERANCE)
+
+
+def test_nlgeval_meteor_on_edge_cases_and_the_protocols_separators(nlgeval):
+    corpora = [(build_segments(*edge_case_text(case)), case["values"]["meteor_nlgeval"]) for case in EDGE_CASES]
+    for output, reference in ("neem ||| aspirine", "neem aspirine"), ("neem\naspirine", "neem |||\r\naspirine"):
+        corpora.append((build_segments(["x"], [output], [[reference]]), 100))
+    assert_nlgeval_equal(nlgeval, corpora)
+
+
+def test_nlgeval_meteor_on_published_systems(shared, nlgeval):
+    systems = TEST_SETS["asset"]["systems"]
+    corpora = [
+        (build_segments(*published_text(shared, "asset", system)), systems[system]["values"]["meteor_nlgeval"])
+        for system in systems
+    ]
+    assert_nlgeval_equal(nlgeval, corpora)

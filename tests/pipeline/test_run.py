@@ -27,7 +27,7 @@ def test_the_run_folder(pivot_run):
     outputs = {path.name: list(read_lines(path)) for path in pivot_run.outputs("demo").iterdir()}
     assert {"hop-1-ENMed.txt", "hop-2-ENSimp.txt", "hop-3-NLSimp.txt"} <= outputs.keys()
     assert {len(lines) for lines in outputs.values()} == {200}
-    expected = score(outputs["source.txt"], outputs["output.txt"], [outputs["reference-1.txt"]], "nl")
+    expected = score(outputs["source.txt"], outputs["output.txt"], [outputs["reference-1.txt"]], resamples=100)
     assert expected.items() <= read_json(pivot_run.scores).items()
     description = read_json(pivot_run.description)
     assert (description["format_version"], description["config"]["seed"]) == (1, 1)
@@ -57,6 +57,7 @@ def test_no_held_out_sentence_is_in_any_training_file(zeroshot_run):
     [
         ([], set()),
         (["decode.beam_size=2"], {"decode", "score"}),
+        (["score.seed=2"], {"score"}),
         (["seed=2"], {"train", "decode", "score"}),
         (["select=threshold", "until=select"], {"select", "subtitles"}),
         (["select=global", "select.pairs=99", "until=select"], {"select", "subtitles"}),

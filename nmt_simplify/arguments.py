@@ -1,0 +1,113 @@
+"""The command line's grammar. Each command sets `command` to its name in `cli`."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from data_prep.files import STANDARD_INPUT
+from nmt_simplify.metrics.settings import MEANING_MODEL
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser("nmt-simplify", description="Train, use and evaluate text simplification systems.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    run = _command(commands, "run", "prepare data, train a system and score it")
+    run.add_argument("overrides", nargs="*", help="such as system=zeroshot profile=open decode.beam_size=4")
+    run.add_argument("-m", "--multirun", action="store_true", help="run every combination of KEY=A,B values")
+    run.add_argument("--report", type=Path, metavar="PAGE", help="end by writing the HTML report of these runs")
+
+    simplify = _command(commands, "simplify", "simplify text, one sentence a line")
+    simplify.add_argument("--model", required=True, metavar="RUN_FOLDER", help="a finished run")
+    simplify.add_argument("file", nargs="?", type=Path, default=STANDARD_INPUT, help="default: standard input")
+    _encoding(simplify)
+
+    score = _command(commands, "score", "score any system's output beside the baselines")
+    score.add_argument("--output", required=True, type=Path, metavar="FILE")
+    _test_files(score, required=True)
+    score.add_argument("--against", type=Path, metavar="FILE", nargs="+", default=[], help="other systems' outputs")
+    score.add_argument("--json", action="store_true", help="print every score and signature as JSON")
+    score.add_argument("--per-sentence", type=Path, metavar="CSV", help="write each sentence's problems and scores")
+    _scoring(score)
+
+    report = _command(commands, "report", "write one HTML page about finished runs")
+    report.add_argument("runs", nargs="+", metavar="RUN_FOLDER")
+    report.add_argument("-o", "--out", type=Path, default=Path("report.html"), help="default: report.html")
+    _scoring(report)
+
+    for name, about, add in ("survey", "have people rate outputs", _survey), ("testset", "build a test set", _testset):
+        add(commands.add_parser(name, help=about).add_subparsers(required=True, metavar="STEP"))
+    return parser
+
+
+def _survey(steps: Any) -> None:
+    export = _command(steps, "export", "write a blinded form and sheet for each rater", "survey_")
+    export.add_argument("folder", type=Path, help="a new folder")
+    systems = export.add_mutually_exclusive_group(required=True)
+    systems.add_argument("--runs", nargs="+", metavar="RUN_FOLDER")
+    systems.add_argument("--outputs", nargs="+", type=Path, metavar="FILE", help="with --source, --refs and --lang")
+    export.add_argument("--test-set", metavar="NAME", help="of the runs (default: their first)")
+    _test_files(export, required=False)
+    export.add_argument("--raters", nargs="+", default=["rater1", "rater2", "rater3"], metavar="NAME")
+    export.add_argument("--sentences", type=int, metavar="N", help="rate a random sample (default: all)")
+    export.add_argument("--baselines", action="store_true", help="have the copy and the truncation rated too")
+    export.add_argument("--instructions", metavar="nl|en", help="default: the sentences' language, or else en")
+    export.add_argument("--seed", type=int, default=1, help="for the sample, order and codes (default: 1)")
+
+    answers = _command(steps, "import", "add raters' answers, and print the tables", "survey_")
+    answers.add_argument("folder", type=Path, help="the survey's folder")
+    answers.add_argument("answers", nargs="*", type=Path, help="CSV or xlsx files; none prints the tables again")
+    answers.add_argument("--partial", action="store_true", help="accept files in which ratings are missing")
+    _encoding(answers)
+    _scoring(answers)
+
+
+def _testset(steps: Any) -> None:
+    sample = _command(steps, "sample", "draw pairs from a simplification corpus", "testset_")
+    sample.add_argument("folder", type=Path, help="a new folder")
+    sample.add_argument("corpus", nargs="+", help="a complex and a simple file, or one table")
+    sample.add_argument("--pairs", type=int, default=100, metavar="N", help="default: 100")
+    sample.add_argument("--columns", nargs=2, metavar=("COMPLEX", "SIMPLE"), help="names, or numbers from 1")
+    sample.add_argument("--format", metavar="tsv|csv", help="of a table (default: by its name)")
+    sample.add_argument("--delimiter", default=",", help="of a CSV file (default: a comma)")
+    sample.add_argument("--lang", default="en", help="the corpus's language (default: en)")
+    sample.add_argument("--seed", type=int, default=1, help="default: 1")
+
+    export = _command(steps, "export", "write the sheet of translations to correct", "testset_")
+    export.add_argument("folder", type=Path)
+    drafts = export.add_mutually_exclusive_group()
+    drafts.add_argument("--model", metavar="RUN_FOLDER", help="translate with this run")
+    drafts.add_argument("--translations", type=Path, metavar="FILE", help="a line for each line of originals.txt")
+
+    corrected = _command(steps, "import", "make the corrected sheet a test set", "testset_")
+    corrected.add_argument("folder", type=Path)
+    corrected.add_argument("sheet", type=Path, help="CSV or xlsx")
+    for step in sample, export, corrected:
+        _encoding(step)
+
+
+def _command(commands: Any, name: str, about: str, prefix: str = "") -> ArgumentParser:
+    command: ArgumentParser = commands.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
+    command.set_defaults(command=prefix + name)
+    return command
+
+
+def _encoding(command: ArgumentParser) -> None:
+    command.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
+
+
+def _test_files(command: ArgumentParser, required: bool) -> None:
+    command.add_argument("--source", required=required, type=Path, metavar="FILE")
+    command.add_argument("--refs", required=required, type=Path, metavar="FILE", nargs="+", help="one for each set")
+    command.add_argument("--lang", required=required, help="the output's language, such as nl or en")
+    _encoding(command)
+
+
+def _scoring(command: ArgumentParser) -> None:
+    meaning = "add meaning similarity, by a multilingual embedding model"
+    command.add_argument("--meaning", action="store_const", const=MEANING_MODEL, dest="meaning_model", help=meaning)
+    command.add_argument("--meaning-model", metavar="NAME", help="the same, by this sentence-transformers model")
+    command.add_argument("--nlgeval", action="store_true", help="add METEOR as nlg-eval runs it; needs Java")
+    command.add_argument("--resamples", type=int, default=1000, metavar="N", help="default: 1000")
+    command.add_argument("--seed", type=int, default=1, help="for the resamples (default: 1)")
+    command.add_argument("--tables", type=Path, metavar="FOLDER", help="write each table as Markdown, CSV and LaTeX")

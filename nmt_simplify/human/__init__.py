@@ -1,0 +1,1 @@
+"""Studies that need people: rating surveys and the correction of a test set."""

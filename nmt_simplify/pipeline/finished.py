@@ -1,0 +1,90 @@
+"""Finished runs, read for reports and studies."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from data_prep.errors import UserError
+from data_prep.files import read_json, read_lines
+from nmt_simplify.pipeline.outputs import Outputs, read_outputs
+from nmt_simplify.pipeline.run_folder import RunFolder, stored_hop
+
+
+class FinishedRun:
+    def __init__(self, path: Path, name: str) -> None:
+        self.folder, self.name = RunFolder(path), name
+        folder = self.folder
+        if not folder.scores.is_file():
+            raise UserError(f"{path} holds no scores. Name the folder of a finished run, such as runs/demo-pivot.")
+        with folder.undamaged():
+            self.scores, self.config = folder.read(folder.scores), folder.read(folder.description)["config"]
+            self.note: str = self.scores["note"]
+            self.labels: dict[str, str] = {name: one["label"] for name, one in self.scores["test_sets"].items()}
+            self.counts = {(entry["stage"], entry["subject"]): entry for entry in folder.read(folder.counts)["stages"]}
+            self.trained = {name: stored_hop(split) for name, split in self.scores["splits"].items()}
+            self.languages: dict[str, str] = self.config["data"]["varieties"]
+            self.route: list[str] = self.config["data"]["route"]
+
+    def histories(self) -> dict[str, list[dict[str, float]]]:
+        """Each model's validations."""
+        models = dict.fromkeys(hop.model for hop in self.trained.values())
+        return {model: read_json(self.folder.model(model) / "history.json") for model in models}
+
+    def selections(self) -> dict[str, Path]:
+        """The similarities of each corpus that was selected from."""
+        paths = {corpus: self.folder.similarities(corpus) for corpus in self.config["data"]["corpora"]}
+        return {corpus: path for corpus, path in paths.items() if path.is_file()}
+
+
+def read_similarities(path: Path) -> Iterator[dict[str, Any]]:
+    try:
+        yield from map(json.loads, read_lines(path))
+    except json.JSONDecodeError as error:
+        raise UserError(f"{path} is damaged ({error}). Copy the whole run folder again.") from error
+
+
+@dataclass
+class SharedSet:
+    """A test set, and the runs that have exactly its sentences and references."""
+
+    name: str
+    label: str
+    source_lang: str
+    lang: str
+    sources: list[str]
+    references: list[list[str]]
+    runs: dict[FinishedRun, Outputs]
+
+    @property
+    def systems(self) -> dict[str, list[str]]:
+        return {run.name: texts.outputs for run, texts in self.runs.items()}
+
+
+def open_runs(folders: Sequence[str | os.PathLike[str]]) -> list[FinishedRun]:
+    """Each is named after its folder, or by its path where two folders share a name."""
+    paths = {Path(folder).expanduser().resolve(): str(folder) for folder in folders}
+    if not paths:
+        raise UserError("Name at least one finished run's folder, such as runs/demo-pivot.")
+    names = [path.name for path in paths]
+    return [
+        FinishedRun(Path(given).expanduser(), path.name if names.count(path.name) == 1 else given)
+        for path, given in paths.items()
+    ]
+
+
+def shared_sets(runs: Sequence[FinishedRun]) -> list[SharedSet]:
+    sets: list[SharedSet] = []
+    for run in runs:
+        languages = run.languages[run.route[0]], run.languages[run.route[-1]]
+        for name, label in run.labels.items():
+            texts = read_outputs(run.folder.outputs(name))
+            content = (*languages, texts.sources, texts.references)
+            alike = (one for one in sets if (one.source_lang, one.lang, one.sources, one.references) == content)
+            if (shared := next((one for one in alike if run not in one.runs), None)) is None:
+                unique = f"{name} of {run.name}" if any(one.name == name for one in sets) else name
+                sets.append(shared := SharedSet(unique, label, *content, {}))
+            shared.runs[run] = texts
+    return sets
