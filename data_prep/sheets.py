@@ -16,6 +16,7 @@ Rows = Iterable[Sequence[Value]]
 # In CSV, only a leading apostrophe keeps such text from running as a formula. Text that already has one gets another.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_WHOLE_NUMBER = re.compile(r"'?(?:\+|([-−–]))? ?([0-9]{1,9})(?:[.,]0{1,2})?")
 _DELIMITERS = ",;\t"
 _WIDEST_COLUMN = 60
 
@@ -97,6 +98,12 @@ def read_sheet(path: Path, columns: Sequence[str], encoding: str = "utf-8") -> l
     raise UserError(f"{path} has no header with the columns {', '.join(wanted)}. Put the header row back.")
 
 
+def whole_number(cell: str) -> int | None:
+    """As typed, or as a spreadsheet formats it: `4`, `+1`, `−2` or `4,0`."""
+    number = _WHOLE_NUMBER.fullmatch(cell)
+    return int(number[2]) * (-1 if number[1] else 1) if number else None
+
+
 def _column_name(text: str) -> str:
     return text.partition("(")[0].strip().lower()
 
@@ -127,7 +134,7 @@ def _xlsx_tabs(path: Path) -> list[list[list[str]]]:
     with open_bytes(path) as stream:
         content = io.BytesIO(stream.read())
     try:
-        book = load_workbook(content)
+        book = load_workbook(content, data_only=True)  # of a formula, the value that its author saw
     except (BadZipFile, KeyError, ValueError, SyntaxError) as error:
         raise UserError(f"{path} is no usable xlsx file ({error}). Save it again, as xlsx or CSV UTF-8.") from error
     return [[["" if cell is None else unescape(str(cell)) for cell in row] for row in tab.values] for tab in book]

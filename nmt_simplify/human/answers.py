@@ -2,14 +2,13 @@
 
 import logging
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from data_prep.errors import UserError, raise_problems
 from data_prep.files import expecting_layout, read_versioned, write_json
-from data_prep.sheets import read_sheet
+from data_prep.sheets import read_sheet, whole_number
 from nmt_simplify.human.survey import FORMAT_VERSION, SCALES, Survey, open_survey
 from nmt_simplify.metrics.copy_rate import is_copy
 
@@ -20,8 +19,6 @@ log = logging.getLogger(__name__)
 
 RATINGS = "ratings.json"
 Answers = dict[str, dict[str, int]]  # code: scale: rating
-# As typed, or as a spreadsheet formats it: 4, +1, −2, 4,0.
-_WHOLE_NUMBER = re.compile(r"'?(?:\+|([-−–]))? ?([0-9])(?:[.,]0+)?")
 
 
 def import_answers(folder: Path, paths: Sequence[Path], encoding: str = "utf-8", partial: bool = False) -> None:
@@ -70,8 +67,7 @@ class _Reading:
                     yield f"{where}, {column}: the rating is missing. Fill it in, or add --partial."
 
     def _rate(self, code: str, scale: str, cell: str, where: str) -> Iterator[str]:
-        number, allowed = _WHOLE_NUMBER.fullmatch(cell), SCALES[scale]
-        rating = int(number[2]) * (-1 if number[1] else 1) if number else None
+        rating, allowed = whole_number(cell), SCALES[scale]
         if rating is None or rating not in allowed:
             yield f"{where}: {cell[:40]!r} is no whole number from {allowed[0]} to {allowed[-1]}."
         elif self.answers[code].setdefault(scale, rating) != rating:

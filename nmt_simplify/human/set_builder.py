@@ -10,7 +10,7 @@ from data_prep.corpora import Source
 from data_prep.errors import UserError, raise_problems
 from data_prep.files import expecting_layout, new_folder, read_lines, write_lines
 from data_prep.readers import read_columns, read_rows
-from data_prep.sheets import Rows, read_sheet, write_csv, write_xlsx
+from data_prep.sheets import Rows, read_sheet, whole_number, write_csv, write_xlsx
 from data_prep.text import TextSettings, normalise, sentence_key
 from nmt_simplify.pipeline.finished import open_runs
 from nmt_simplify.pipeline.run_folder import load_chain
@@ -94,11 +94,13 @@ def import_sheet(folder: Path, sheet: Path, encoding: str = "utf-8") -> None:
     description, size = built.description(), len(list(read_lines(built.originals))) // 2
     with expecting_layout(folder, "Sample and export it again, with the same seed."):
         drafts = description.get("drafts") or [""] * 2 * size
-        exported = {str(number): drafts[2 * number - 2 : 2 * number] for number in range(1, size + 1)}
+        exported: dict[int | None, list[str]] = {
+            number: drafts[2 * number - 2 : 2 * number] for number in range(1, size + 1)
+        }
     rows, problems = [], []
     for number, (pair, *texts) in read_sheet(sheet, [_HEADER[0], *_HEADER[-2:]], encoding):
-        rows.append((pair, [" ".join(text.split()) for text in texts]))
-        if pair not in exported:
+        rows.append((whole_number(pair), [" ".join(text.split()) for text in texts]))
+        if whole_number(pair) not in exported:
             problems.append(f"{sheet}, row {number}: `pair` is {pair[:40]!r}; it must be a number from 1 to {size}.")
         if not all(texts):
             problems.append(f"{sheet}, row {number}: the source or reference is empty. Fill it in, or delete the row.")

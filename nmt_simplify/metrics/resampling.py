@@ -59,9 +59,11 @@ class Resampler:
 
 
 def percentile_intervals(resampled: Array) -> list[tuple[float, float]]:
-    """One for each column. Resamples on which a figure is undefined are left out."""
-    defined = [column[~np.isnan(column)] for column in resampled.T]
-    bounds = [np.percentile(column, _PERCENTILES) if len(column) else (np.nan, np.nan) for column in defined]
+    """One for each column. A figure that is undefined on more resamples than a tail holds has none."""
+    bounds = [
+        np.nanpercentile(column, _PERCENTILES) if 100 * np.isnan(column).mean() <= _PERCENTILES[0] else (np.nan, np.nan)
+        for column in resampled.T
+    ]
     return [(float(low), float(high)) for low, high in bounds]
 
 

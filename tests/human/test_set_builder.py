@@ -82,7 +82,7 @@ def test_a_built_set_is_scored_and_its_originals_leave_training(sample, quick, s
     assert main(["run", *overrides]) == 2
     assert "is unfinished" in capsys.readouterr().err
     split_in_two = [[1, "Eerste\nhelft.", "Een."], [1, "Tweede helft.", "Twee."]]
-    write_csv(tmp_path / "a.csv", [COLUMNS, *split_in_two, [4, "Staak het.", "Stop."]])
+    write_csv(tmp_path / "a.csv", [COLUMNS, *split_in_two, ["4,0", "Staak het.", "Stop."]])
     assert main(["testset", "import", str(folder), f"{tmp_path}/a.csv"]) == 0
     finished = run(settings(*overrides))
     assert lines(finished.outputs("mine") / "source.txt") == ["Eerste helft.", "Tweede helft.", "Staak het."]

@@ -59,11 +59,14 @@ class Faithfulness(Metric):
     def _language_problem(self, source: str, output: str) -> str:
         if any(map(str.isalnum, source)) and not any(map(str.isalnum, output)):
             return "empty"
-        if (found := other_language(output, self._lang)) is None:
-            return ""
         # A source full of Latin or brand names, or a part of one, may itself look foreign.
-        as_source = set(tokenize(output)) <= set(tokenize(source)) or found == other_language(source, self._lang)
-        return "" if as_source and self._source_lang == self._lang else f"language is {found}, not {self._lang}"
+        within_language = self._source_lang == self._lang
+        if within_language and set(tokenize(output)) <= set(tokenize(source)):
+            return ""
+        found = other_language(output, self._lang)
+        if found is None or (within_language and found == other_language(source, self._lang)):
+            return ""
+        return f"language is {found}, not {self._lang}"
 
     def count(self, segments: Sequence[Segment]) -> list[Counts]:
         counts: list[Counts] = []

@@ -14,16 +14,25 @@ _MARGIN = 1.5
 def other_language(text: str, lang: str) -> str | None:
     """The code of the language that the text is clearly in, if that is not `lang`."""
     lang = _ALIASES.get(lang, lang)
-    ranked = _detector(lang).compute_language_confidence_values(text)
-    confidences = {result.language.iso_code_639_1.name.lower(): result.value for result in ranked}
+    # The trigram models load at once and clear most text. The full ones take a second to load.
+    quick = _confidences(text, lang, trigrams_only=True)
+    if quick.get(lang, 1) > 0.5:
+        return None
+    confidences = _confidences(text, lang, trigrams_only=False)
     best = max(confidences, key=confidences.__getitem__)
-    # A language that Lingua lacks has no confidence, and passes.
-    return best if confidences[best] > _MARGIN * confidences.get(lang, 1) else None
+    return best if confidences[best] > _MARGIN * confidences[lang] else None
+
+
+def _confidences(text: str, lang: str, trigrams_only: bool) -> dict[str, float]:
+    """By language code. A language that Lingua lacks is absent."""
+    ranked = _detector(lang, trigrams_only).compute_language_confidence_values(text)
+    return {result.language.iso_code_639_1.name.lower(): result.value for result in ranked}
 
 
 @cache
-def _detector(lang: str) -> Any:
+def _detector(lang: str, trigrams_only: bool) -> Any:
     from lingua import Language, LanguageDetectorBuilder
 
     languages = [one for one in Language.all() if one.iso_code_639_1.name.lower() in (lang, *_RIVALS)]
-    return LanguageDetectorBuilder.from_languages(*languages).build()
+    builder = LanguageDetectorBuilder.from_languages(*languages)
+    return (builder.with_low_accuracy_mode() if trigrams_only else builder).build()
