@@ -1,0 +1,1 @@
+"""Where the candidates for a hard word come from."""

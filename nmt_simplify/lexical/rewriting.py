@@ -1,0 +1,47 @@
+"""Puts replacements into a line, and copies the rest of it as it came."""
+
+from collections.abc import Iterable, Iterator
+
+from nmt_simplify.lexical.candidates import Candidate
+from nmt_simplify.lexical.grammar import article
+from nmt_simplify.lexical.terms import Line, Term
+
+_OPENS_SENTENCE = ("", ".", "!", "?", ":")
+
+
+def rewrite(line: Line, replacements: Iterable[tuple[Term, Candidate]], shouted: bool, grammar: str | None) -> str:
+    """`shouted` lines are in capitals throughout. `grammar` is the language whose articles are to agree."""
+    pieces, done = [""], 0
+    for start, end, text in _edits(line, replacements, grammar):
+        if start < done:
+            continue
+        pieces += [line.text[done:start]] * (start > done)
+        # `10mg` and `w/food` need the spaces that their short forms did without.
+        gap_before = pieces[-1][-1:].isalnum() or pieces[-1][-1:] == "%"
+        pieces.append(" " * gap_before + (text.upper() if shouted else text) + " " * line.text[end : end + 1].isalnum())
+        done = end
+    return "".join([*pieces, line.text[done:]])
+
+
+def _edits(line: Line, replacements: Iterable[tuple[Term, Candidate]], lang: str | None) -> Iterator[tuple[int, int, str]]:
+    abbreviation_dot = None
+    for term, candidate in replacements:
+        text, first, last = candidate.text, line.tokens[term.first], line.tokens[term.after - 1]
+        if lang and candidate.wording and (change := article(line, term, candidate.wording, text, lang)):
+            old = line.tokens[change[0]]
+            yield old.start, old.end, change[1].capitalize() if old.text[0].isupper() else change[1]
+        opens = line.key(term.first - 1) in _OPENS_SENTENCE and term.first - 1 != abbreviation_dot
+        # After a colon, an acronym's capitals say nothing about the sentence.
+        if opens and first.text[0].isupper() and not (line.key(term.first - 1) == ":" and first.text.isupper()):
+            text = text[0].upper() + text[1:]
+        if last.key == ".":
+            if ends_sentence(line, term.after):
+                text += "."
+            else:
+                abbreviation_dot = term.after - 1
+        yield first.start, last.end, text
+
+
+def ends_sentence(line: Line, following: int) -> bool:
+    """Whether an abbreviation's last dot is also a full stop."""
+    return following == len(line.tokens) or line.tokens[following].text.istitle() and len(line.key(following)) > 1

@@ -1,0 +1,138 @@
+"""Stage 1: finds the hard words of a line that a lexicon knows."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from nmt_simplify.lexical.lexicons.lexicon import Sense, Stack
+from nmt_simplify.lexical.patient_language import PatientLanguage
+from nmt_simplify.lexical.settings import Method
+from nmt_simplify.lexical.tokens import SLOT, Token, exact_key, shorthand_key
+
+
+class Term(NamedTuple):
+    first: int
+    after: int  # the place after its last token
+    key: str
+    senses: Sequence[Sense]
+
+
+class Line:
+    def __init__(self, text: str, tokens: Sequence[Token]) -> None:
+        self.text, self.tokens = text, tokens
+
+    def key(self, place: int) -> str:
+        return self.tokens[place].key if 0 <= place < len(self.tokens) else ""
+
+    def kind(self, place: int) -> str:
+        return self.tokens[place].kind if 0 <= place < len(self.tokens) else ""
+
+    def span(self, first: int, after: int) -> str:
+        return self.text[self.tokens[first].start : self.tokens[after - 1].end]
+
+    def touching(self, place: int) -> bool:
+        """Whether no space precedes this token."""
+        return 0 < place < len(self.tokens) and self.tokens[place - 1].end == self.tokens[place].start
+
+    def joined(self, place: int, step: int) -> int | None:
+        """The place of a word or number that forms one name with this token, as in `B12` or `IL-6`."""
+        for other in place + step, place + 2 * step:
+            if not self.touching(max(other, other - step)):
+                break
+            if self.kind(other) != "mark" or self.key(other) == "_":
+                return other
+            if self.key(other) != "-":
+                break
+        return None
+
+
+class TermFinder:
+    def __init__(self, language: PatientLanguage, stack: Stack, method: Method, threshold: int) -> None:
+        self._language, self._stack, self._method, self._threshold = language, stack, method, threshold
+        self._has_sheet = any(layer.kind == "sheet" for layer in stack.layers)
+
+    def is_rare(self, token: Token) -> bool:
+        return token.kind == "word" and self._language.frequencies.get(token.key, 0) < self._threshold
+
+    def terms(self, line: Line) -> list[Term]:
+        """In order and without overlap. Longer terms go first."""
+        drugs = self._language.drugs.places(line.tokens)
+        found = [term for first in range(len(line.tokens)) for term in self._starting_at(line, first)]
+        taken: set[int] = set()
+        terms = []
+        for term in sorted(found, key=lambda term: term.first - term.after):
+            places = range(term.first, term.after)
+            if taken.isdisjoint(places) and drugs.isdisjoint(places) and self._stands_alone(line, term, taken):
+                taken.update(places)
+                terms.append(term)
+        return sorted(terms)
+
+    def _starting_at(self, line: Line, first: int) -> Iterator[Term]:
+        method, stack = self._method, self._stack
+        for after in range(first + 1, len(line.tokens) + 1):
+            tokens = line.tokens[first:after]
+            if not method.phrases and after - first > 1 and not (method.shorthand and self._one_word(line, first, after)):
+                return
+            keys = dict.fromkeys([exact_key(tokens), shorthand_key(tokens)] if method.shorthand else [exact_key(tokens)])
+            numbers = sum(token.kind == "number" for token in tokens)
+            hard = self._is_hard(line, first, after)
+            for key in keys if hard or self._has_sheet else ():
+                if SLOT in key and not numbers == key.count(SLOT) == key.count(SLOT) + line.span(first, after).count(SLOT):
+                    continue
+                if senses := self._senses(key, line.span(first, after), hard):
+                    yield Term(first, after, key, senses)
+                    break
+            dot_follows = line.key(after) == "." or line.key(after - 1) == "."
+            if not any(map(stack.continues, keys)) and not (method.shorthand and dot_follows and after - first < 6):
+                return
+
+    def _senses(self, key: str, written: str, hard: bool) -> Sequence[Sense]:
+        if not hard and not any(layer.kind == "sheet" and layer.lexicon.concepts(key) for layer in self._stack.layers):
+            return []
+        senses = self._stack.senses(key)
+        written = written.replace(".", "")
+        exact = [sense for sense in senses if sense.concept.spelling == written]
+        senses = exact or [sense for sense in senses if not sense.concept.spelling]
+        # Only a curated lexicon's terms may take in a number or a mark: UMLS has `5 mg` and `type 2` as concepts.
+        plain = all(word.replace("'", "").replace(".", "").isalpha() for word in key.replace(" / ", " ").split())
+        return senses if plain else [sense for sense in senses if sense.layer.curated]
+
+    def _one_word(self, line: Line, first: int, after: int) -> bool:
+        return line.touching(after - 1) or "number" in (line.kind(after - 2), line.kind(after - 1))
+
+    def _is_hard(self, line: Line, first: int, after: int) -> bool:
+        tokens = line.tokens[first:after]
+        if any(map(self.is_rare, tokens)):
+            return True
+        if not self._method.shorthand or not self._threshold:
+            return False
+        if len(tokens) == 1 and tokens[0].kind == "word":
+            # `OR` or `AS` is an abbreviation, unless the plain words around it are in capitals too.
+            around = [token for token in line.tokens[max(first - 1, 0) : after + 1] if token != tokens[0]]
+            shouted = any(_capitals(token) and not self.is_rare(token) for token in around)
+            return _capitals(tokens[0]) and not shouted
+        return any(token.kind != "word" for token in tokens) and (len(tokens) > 1 or tokens[0].kind == "mark")
+
+    def _stands_alone(self, line: Line, term: Term, taken: set[int]) -> bool:
+        """A piece of a longer name is left, except for a dose written as one: `10mg`, `5mg-10mg`, `q4weeks`."""
+        first, last = term.first, term.after - 1
+        left = line.joined(first, -1) if line.kind(first) != "mark" else None
+        right = line.joined(last, 1) if line.kind(last) != "mark" else None
+        if left is None and right is None:
+            return True
+        if not self._method.shorthand:
+            return False
+        after_number = "number" in (line.kind(first - 1), line.kind(first))
+        if right is not None and not (line.kind(last) == "number" or after_number and line.kind(right) == "number"):
+            return False
+        if left is None:
+            return True
+        if line.kind(first) == "number":
+            return not line.touching(first) or line.kind(left) == "number" or line.kind(left - 1) == "number"
+        in_name = line.touching(left) and line.kind(left - 1) == "word" and left not in taken
+        countable = any(wording.plural for sense in term.senses for wording in sense.concept.wordings)
+        acronym = _capitals(line.tokens[first]) and not countable  # 5-FU
+        return line.kind(left) == "number" and SLOT not in term.key and not in_name and not acronym
+
+
+def _capitals(token: Token) -> bool:
+    return len(token.text) > 1 and token.text.isupper()

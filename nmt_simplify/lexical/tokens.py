@@ -1,0 +1,52 @@
+"""Tokens that remember their place in the line, so that untouched text can be copied out as it came."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+SLOT = "_"  # in a lexicon's term: any number
+_LETTER = r"(?:[^\W\d_¼½¾²³¹⁰-⁹₀-₉]|[\u0300-\u036f])"
+_TOKEN = re.compile(
+    r"(?P<address>(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]*\w)"
+    r"|(?P<number>(?:\d+|(?<![\w.])\.\d+)(?:[.,:/–-]\d+)*[¼½¾]?|[¼½¾])"
+    rf"|(?P<word>(?:{_LETTER}\.)+{_LETTER}(?!{_LETTER})|{_LETTER}+(?:['’-]{_LETTER}+)*)"
+    r"|(?P<mark>\S)"
+)
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+    kind: str  # word, number, mark or address
+    key: str  # the normalised text
+
+
+@lru_cache(maxsize=2**16)
+def _key(text: str) -> str:
+    return unicodedata.normalize("NFC", text.casefold()).replace("’", "'")
+
+
+def tokenise(line: str) -> list[Token]:
+    return [Token(found[0], *found.span(), found.lastgroup or "", _key(found[0])) for found in _TOKEN.finditer(line)]
+
+
+def exact_key(tokens: Sequence[Token]) -> str:
+    """What a term is looked up by. Letter case, spacing and hyphens make no difference."""
+    return " ".join(token.key for token in tokens).replace(" - ", " ").replace("-", " ")
+
+
+def term_key(term: str) -> str:
+    return exact_key(tokenise(term))
+
+
+def shorthand_key(tokens: Sequence[Token]) -> str:
+    """`b.i.d.` as `bid`, `non-tender` as `nontender`, and `q.4-6h` as `q _ h`."""
+    dotted = "." in tokens[0].key or (tokens[0].key == "q" and len(tokens) > 2)
+    return " ".join(
+        SLOT if token.kind == "number" else token.key.replace(".", "").replace("-", "") or token.key
+        for before, token in zip([None, *tokens], tokens, strict=False)
+        if not (dotted and token.key == "." and before and (len(before.key) == 1 or "." in before.key))
+    )
