@@ -10,6 +10,9 @@ defaults:
   - engine: native
   - train: thesis
   - decode: thesis
+  - lexical: en
+  - babelfish: extended
+  - crossval: paper
   - score: standard
   - _self_
   - profile: demo

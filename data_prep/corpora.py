@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from data_prep.errors import UserError, check_choice, check_range
 
@@ -19,7 +18,7 @@ class Source:
     """Rows of text: line-aligned files, or the chosen columns of one table or translation memory."""
 
     files: list[str]
-    format: str | None = None  # moses, tsv, csv or tmx; by default from the first file's name
+    format: str | None = None  # moses, tsv, csv, tmx or medquad; by default from the first file's name
     columns: list[str] = field(default_factory=list)  # header names, numbers from 1, or TMX language codes
     header: bool = False  # needed only with numbered columns
     where: dict[str, str] = field(default_factory=dict)  # column: a regular expression that it must start with
@@ -27,6 +26,7 @@ class Source:
     encoding: str = "utf-8"
     terms: bool = False  # a term list, which gives no dev or test pairs
     subtitles: bool = False
+    subset: str = ""  # a test set's column that names each row's subset
     label: str = ""  # shown beside a test set's scores
 
 
@@ -42,7 +42,7 @@ class Corpus:
 class DataSettings:
     varieties: dict[str, str]  # name: language code
     route: list[str]
-    corpora: dict[str, Corpus]
+    corpora: dict[str, Corpus] = field(default_factory=dict)
     test_sets: dict[str, Source] = field(default_factory=dict)
     built_test_sets: dict[str, str] = field(default_factory=dict)  # name: a folder from `nmt-simplify testset`
     dev_sets: dict[str, Source] = field(default_factory=dict)
@@ -70,9 +70,8 @@ class DataSettings:
                     raise UserError(f"data.corpora.{name} is selected from, so data.seeds must name seed sentences.")
         if len(self.route) < 2 or len(set(self.route)) < len(self.route):
             raise UserError("data.route must name two or more varieties, each once.")
-        for source, target in pairwise(self.route):
-            if not self.corpora_joining(source, target):
-                raise UserError(f"data.route goes from {source} to {target}, but none of data.corpora joins them.")
+        for variety in self.route:
+            check_choice("An entry of data.route", variety, self.varieties)
 
     def corpora_joining(self, one: str, other: str) -> list[str]:
         return [name for name, corpus in self.corpora.items() if {corpus.source, corpus.target} == {one, other}]

@@ -1,12 +1,22 @@
 """The one exception that a user is meant to see, and the checks of settings that raise it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 
 _SHOWN_PROBLEMS = 20
 
 
 class UserError(ValueError):
     """A mistake that the user can put right. The message names the file, line or setting, and the remedy."""
+
+
+@contextmanager
+def naming(setting: str) -> Iterator[None]:
+    """Puts the setting in front of an error's message."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{setting}: {error}") from error
 
 
 def check_choice(setting: str, value: object, choices: Collection[str]) -> None:

@@ -3,8 +3,10 @@
 import gzip
 import io
 import json
+import lzma
 import shutil
 import sys
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -25,25 +27,44 @@ def file_on_disk(path: Path) -> Path:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    """Open a plain file, a `.gz` file, a member of a zip archive, or `-` for standard input."""
+    """Open a plain file, a `.gz` file, a member of a zip or tar archive, or `-` for standard input."""
     archive_path = file_on_disk(path)
+    with _reading(path), ExitStack() as stack:
+        if path == STANDARD_INPUT:
+            yield sys.stdin.buffer
+        elif ".tar" in archive_path.suffixes[-2:]:
+            tar = stack.enter_context(tarfile.open(archive_path))
+            yield stack.enter_context(
+                cast(IO[bytes], tar.extractfile(_member(path, [one.name for one in tar if one.isfile()])))
+            )
+        elif archive_path != path or path.suffix.lower() == ".zip":
+            archive = stack.enter_context(zipfile.ZipFile(archive_path))
+            yield stack.enter_context(archive.open(_member(path, archive.namelist())))
+        elif path.suffix.lower() == ".gz":
+            yield cast(IO[bytes], stack.enter_context(gzip.open(path)))
+        else:
+            yield stack.enter_context(path.open("rb"))
+
+
+def zip_members(path: Path, suffix: str) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each file of one kind in a zip archive."""
+    with _reading(path), zipfile.ZipFile(path) as archive:
+        yield from ((name, archive.read(name)) for name in sorted(archive.namelist()) if name.endswith(suffix))
+
+
+def _member(path: Path, held: list[str]) -> str:
+    archive = file_on_disk(path)
+    if (member := path.relative_to(archive).as_posix()) not in held:
+        raise UserError(f"{path}: name a file inside the archive, as {archive}/NAME. It holds: {', '.join(held[:10])}")
+    return member
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
-        with ExitStack() as stack:
-            if path == STANDARD_INPUT:
-                yield sys.stdin.buffer
-            elif archive_path != path or path.suffix.lower() == ".zip":
-                archive = stack.enter_context(zipfile.ZipFile(archive_path))
-                member = path.relative_to(archive_path).as_posix()
-                if member not in archive.namelist():
-                    held = ", ".join(archive.namelist()[:10])
-                    raise UserError(f"{path}: name a file inside the archive, as {archive_path}/NAME. It holds: {held}")
-                yield stack.enter_context(archive.open(member))
-            elif path.suffix.lower() == ".gz":
-                yield cast(IO[bytes], stack.enter_context(gzip.open(path)))
-            else:
-                yield stack.enter_context(path.open("rb"))
-    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise UserError(f"{archive_path} is a damaged archive ({error}). Fetch or make it again.") from error
+        yield
+    except (zipfile.BadZipFile, gzip.BadGzipFile, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError) as error:
+        raise UserError(f"{file_on_disk(path)} is a damaged archive ({error}). Fetch or make it again.") from error
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 

@@ -1,4 +1,4 @@
-"""Streams the rows of Moses files, TSV, CSV and TMX."""
+"""Streams the rows of Moses files, TSV, CSV, TMX and MedQuAD."""
 
 import csv
 import re
@@ -9,21 +9,22 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
+from defusedxml.ElementTree import fromstring, iterparse
 
 from data_prep.corpora import Source
 from data_prep.errors import UserError, check_choice
-from data_prep.files import open_bytes, read_lines
+from data_prep.files import open_bytes, read_lines, zip_members
 
 Row = Sequence[str]
-FORMATS = ("moses", "tsv", "csv", "tmx")
+FORMATS = ("moses", "tsv", "csv", "tmx", "medquad")
 OTHER_ROWS = "left out by `where`"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 TMX_FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut"}
+JARGON_TABLE = "The Human Phenotype Ontology provides"
 
 
 def read_rows(source: Source, counts: Counter[str] | None = None) -> Iterator[Row]:
-    """The rows of a source whose `files` are paths. Those that `where` leaves out are added to `counts`."""
+    """The rows of a source whose `files` are paths. Those that are left out are added to `counts`."""
     paths = [Path(file) for file in source.files]
     if not paths:
         raise UserError("A source has an empty `files` setting; name at least one file.")
@@ -32,11 +33,14 @@ def read_rows(source: Source, counts: Counter[str] | None = None) -> Iterator[Ro
     check_choice(f"The `format` of {paths[0]}", kind, FORMATS)
     if kind == "moses":
         return _read_aligned(paths, [source.encoding] * len(paths))
+    counts = Counter() if counts is None else counts
+    if kind == "medquad":
+        return (row for path in paths for row in _read_medquad(path, counts))
     if len(paths) > 1 or not source.columns:
         raise UserError(f"{paths[0]} is read as {kind}, which takes one file and a `columns` setting.")
     if kind == "tmx":
         return _read_tmx(paths[0], source.columns)
-    return _read_table(paths[0], source, kind, Counter() if counts is None else counts)
+    return _read_table(paths[0], source, kind, counts)
 
 
 def read_columns(paths: Sequence[Path], encodings: Sequence[str]) -> list[list[str]]:
@@ -147,3 +151,18 @@ def _segment_text(element: Element | None) -> str:
     if element is None or element.tag in TMX_FORMATTING_CODES:
         return ""
     return (element.text or "") + "".join(_segment_text(child) + (child.tail or "") for child in element)
+
+
+def _read_medquad(path: Path, counts: Counter[str]) -> Iterator[Row]:
+    """The paragraphs of the answers."""
+    for name, content in zip_members(path, ".xml"):
+        try:
+            answers = ["".join(answer.itertext()) for answer in fromstring(content).iter("Answer")]
+        except (ParseError, DefusedXmlException) as error:
+            raise UserError(f"{path}/{name} is not usable XML ({error}). Fetch the archive again.") from error
+        for answer in answers:
+            if JARGON_TABLE in answer:
+                counts["tables of jargon"] += 1
+            else:
+                # Its headings and list items are set apart by runs of spaces.
+                yield from ([part.removeprefix("- ")] for part in re.split(r"\s{3,}|\n", answer) if part.strip())

@@ -4,7 +4,7 @@ from data_prep.errors import UserError
 from nmt_simplify.human.answers import load_ratings
 from nmt_simplify.human.correlation import correlate
 from nmt_simplify.metrics.scoring import score
-from nmt_simplify.pipeline.run_folder import load
+from nmt_simplify.pipeline.loading import load
 from nmt_simplify.report.results import Results
 from nmt_simplify.systems.simplifier import Simplifier
 

@@ -18,8 +18,12 @@ def build_parser() -> ArgumentParser:
     run.add_argument("--report", type=Path, metavar="PAGE", help="end by writing the HTML report of these runs")
 
     simplify = _command(commands, "simplify", "simplify text, one sentence a line")
-    simplify.add_argument("--model", required=True, metavar="RUN_FOLDER", help="a finished run")
+    simplify.add_argument("--model", required=True, help="lexical-en, lexical-nl or a finished run's folder")
     simplify.add_argument("file", nargs="?", type=Path, default=STANDARD_INPUT, help="default: standard input")
+    lexical = simplify.add_argument_group("for a lexical model")
+    lexical.add_argument("--explain", action="store_true", help="show each hard word's candidates on standard error")
+    sheet = "your own terms, in the columns `term` and `plain` of a CSV or xlsx file; may be repeated"
+    lexical.add_argument("--lexicon", action="append", type=Path, default=[], metavar="SHEET", help=sheet)
     _encoding(simplify)
 
     score = _command(commands, "score", "score any system's output beside the baselines")

@@ -13,7 +13,6 @@ from data_prep.files import read_lines
 from data_prep.progress import log_to_standard_error
 from data_prep.readers import read_columns
 from data_prep.sheets import write_csv
-from nmt_simplify import load
 from nmt_simplify.arguments import build_parser
 from nmt_simplify.human import set_builder
 from nmt_simplify.human.answers import import_answers
@@ -21,6 +20,7 @@ from nmt_simplify.human.survey import Design
 from nmt_simplify.metrics.comparison import Comparison
 from nmt_simplify.metrics.scoring import OUTPUT, summary
 from nmt_simplify.metrics.settings import ScoreSettings
+from nmt_simplify.pipeline.loading import load, load_lexical
 from nmt_simplify.report.findings import Findings
 from nmt_simplify.report.score_tables import full_table, signature_table
 from nmt_simplify.report.table import Table, write_tables
@@ -64,7 +64,16 @@ def _run(arguments: Namespace) -> None:
 
 
 def _simplify(arguments: Namespace) -> None:
-    _write(*load(arguments.model).simplify(list(read_lines(arguments.file, arguments.encoding))))
+    lines = read_lines(arguments.file, arguments.encoding)
+    if not arguments.explain:
+        _write(*load(arguments.model, lexicons=arguments.lexicon, encoding=arguments.encoding).simplify(list(lines)))
+        return
+    model = load_lexical(arguments.model, arguments.lexicon, arguments.encoding)
+    for number, line in enumerate(list(lines), 1):
+        output, decisions = model.explain(line)
+        _write(output)
+        for decision in decisions:
+            log.info("  line %d: %s", number, decision)
 
 
 def _score(arguments: Namespace) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, cast
 
 from hydra import compose, initialize_config_module
@@ -21,6 +21,7 @@ from data_prep.selection.settings import SelectSettings
 from data_prep.splits import SplitSettings
 from data_prep.subwords.vocabulary import SubwordSettings
 from nmt_simplify.engines.settings import DecodeSettings, EngineSettings, ModelSettings, TrainSettings
+from nmt_simplify.lexical.settings import CrossvalSettings, LexicalSettings, Method, check_data
 from nmt_simplify.metrics.settings import ScoreSettings
 from nmt_simplify.metrics.stemming import snowball_algorithm
 from nmt_simplify.systems.plan import SystemSettings, plan_system
@@ -28,6 +29,9 @@ from nmt_simplify.systems.plan import SystemSettings, plan_system
 STAGES = ("sources", "clean", "select", "split", "subword", "train", "decode", "score")
 # These say where and how far a run goes, not what comes out of it.
 PLACE_KEYS = ("until", "run_dir", "cache_dir")
+_NEURAL_KEYS = ("needs_gpu", "clean", "select", "split", "subword", "model", "engine", "train", "decode")
+_LEXICAL_KEYS = ("lexical", "babelfish", "crossval")
+_OPEN_GROUPS = ("data.", "lexical.", "crossval.metamap.")
 _MAX_SUFFIX = 80
 
 
@@ -50,13 +54,26 @@ class Config:
     engine: EngineSettings
     train: TrainSettings
     decode: DecodeSettings
+    lexical: LexicalSettings
+    babelfish: Method
+    crossval: CrossvalSettings
     score: ScoreSettings
 
     def __post_init__(self) -> None:
         check_choice("until", self.until, STAGES)
-        plan_system(self.system, self.data)
+        if self.system.name == "lexical":
+            self.data = replace(self.data, corpora={}, seeds=None, exclude={})
+            self.note = self.lexical.note
+            check_data(self.data, self.lexical, self.babelfish, self.crossval)
+        else:
+            plan_system(self.system, self.data)
         for language in self.data.varieties.values():
             snowball_algorithm(language)  # refuses a language that cannot be scored
+
+    def in_effect(self) -> dict[str, Any]:
+        """The settings that decide what comes out of this system's run."""
+        unused = (*PLACE_KEYS, *(_NEURAL_KEYS if self.system.name == "lexical" else _LEXICAL_KEYS))
+        return {key: value for key, value in asdict(self).items() if key not in unused}
 
 
 def _by_system(pivot: Any, zeroshot: Any, *, _root_: DictConfig) -> Any:
@@ -87,10 +104,13 @@ def load_configs(overrides: Sequence[str], sweep: bool = False) -> list[Config]:
 
 def _load(overrides: list[str], one_of_many: bool) -> Config:
     # The YAML leaves a source's optional keys out, so they may be set without Hydra's `+`. The schema catches typos.
-    adding = [f"++{override}" if override.startswith("data.") else override for override in overrides]
+    adding = [f"++{override}" if override.startswith(_OPEN_GROUPS) else override for override in overrides]
     try:
         with initialize_config_module("nmt_simplify.conf", version_base="1.3"):
-            config = cast(Config, OmegaConf.to_object(OmegaConf.merge(Config, compose("config", adding))))
+            composed = compose("config", adding)
+            if composed.system.name == "lexical" and not any(one.startswith("data=") for one in overrides):
+                composed = compose("config", [f"data={composed.lexical.data}", *adding])
+            config = cast(Config, OmegaConf.to_object(OmegaConf.merge(Config, composed)))
     except (HydraException, OmegaConfBaseException, YAMLError) as error:
         cause = "".join(f"{part}\n" for part in (error, error.__cause__) if part).partition("Config search path")[0]
         lines = [line.strip() for line in cause.splitlines() if not re.search(r"_type=|^To append|^\s*$", line)]

@@ -6,6 +6,7 @@ test_sets:
   medical:
     files: ["bundled:medical_nl/test.tsv"]
     columns: [source, reference_1, reference_2]
+    subset: style
     label: model-written
 dev_sets:
   medical_dev:

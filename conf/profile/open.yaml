@@ -4,6 +4,7 @@ defaults:
   - override /model: small
   - override /train: short
   - override /decode: normalised
+  - override /lexical: open
 
 name: open
 note: The open profile's corpora and models are too small to simplify Dutch well.

@@ -1,3 +1,6 @@
 # @package _global_
+defaults:
+  - override /lexical: nl
+
 name: thesis
 needs_gpu: true

@@ -13,7 +13,7 @@ from data_prep.readers import read_columns, read_rows
 from data_prep.sheets import Rows, read_sheet, whole_number, write_csv, write_xlsx
 from data_prep.text import TextSettings, normalise, sentence_key
 from nmt_simplify.pipeline.finished import open_runs
-from nmt_simplify.pipeline.run_folder import load_chain
+from nmt_simplify.pipeline.loading import load_chain
 
 log = logging.getLogger(__name__)
 

@@ -62,10 +62,9 @@ class BabelFish:
             return sentence, []
         decisions = self._decide(line, offered)
         replacements = [(one.term, one.chosen) for one in decisions if one.chosen.sense != ITSELF]
-        shouted = sentence.isupper() and any(
-            token.kind == "word" and len(token.text) > 1 and not any(term.first <= place < term.after for term, _ in offered)
-            for place, token in enumerate(line.tokens)
-        )
+        in_terms = {place for term, _ in offered for place in range(term.first, term.after)}
+        plain = (token for place, token in enumerate(line.tokens) if place not in in_terms)
+        shouted = sentence.isupper() and any(token.kind == "word" and len(token.text) > 1 for token in plain)
         grammar = self.resources.lang if self.resources.method.agreement else None
         return rewrite(line, replacements, shouted, grammar), decisions
 
@@ -80,7 +79,9 @@ class BabelFish:
         start = model.extend(model.start, ids[: starts[0]])[1]
         chosen = beam_search(model, start, choices, method.beam_size)
         decisions = []
-        for (term, candidates), place, scores in zip(offered, chosen, rival_scores(model, start, choices, chosen), strict=True):
+        for (term, candidates), place, scores in zip(
+            offered, chosen, rival_scores(model, start, choices, chosen), strict=True
+        ):
             best = candidates[place]
             rival = max(score for score, other in zip(scores, candidates, strict=True) if other.sense != best.sense)
             undecided = best.sense != ITSELF and method.margin > 1 and -rival < math.log10(method.margin)

@@ -35,7 +35,7 @@ class CandidateMaker:
     def candidates(self, line: Line, term: Term) -> list[Candidate]:
         """The term itself comes first, with the weight of the first concept's atoms."""
         written, senses = line.span(term.first, term.after), term.senses[: self._tuned.k]
-        own_weight, others = 1.0, {}
+        own_weight, others = 1.0, dict[str, Candidate]()
         for rank, (sense, weight) in enumerate(zip(senses, self._weights(senses), strict=True)):
             if not sense.concept.wordings:
                 own_weight = max(own_weight, weight)
@@ -76,7 +76,9 @@ class CandidateMaker:
 
     def _candidate(self, text: str, sense: int, weight: float, wording: Wording | None = None) -> Candidate:
         ids, out_of_context, _ = self._read(text)
-        return Candidate(text, sense, ids, math.log10(weight) - self._method.length_correction * out_of_context, wording)
+        return Candidate(
+            text, sense, ids, math.log10(weight) - self._method.length_correction * out_of_context, wording
+        )
 
     def _read_text(self, text: str) -> tuple[tuple[int, ...], float, int]:
         """Its ids, its probability out of context, and the frequency of its rarest word."""

@@ -3,7 +3,7 @@
 import math
 import re
 from array import array
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from data_prep.files import read_json, write_json
 from nmt_simplify.lexical.drugs import Drugs
 from nmt_simplify.lexical.ngrams.kneser_ney import estimate
 from nmt_simplify.lexical.ngrams.model import END, SPECIALS, START, UNKNOWN, NgramModel, load_ngrams
-from nmt_simplify.lexical.tokens import tokenise
+from nmt_simplify.lexical.tokens import Token, token_keys
 
 NUMBER, DRUG = "<number>", "<drug>"
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.?!])\s+(?=[A-Z])")
@@ -24,6 +24,9 @@ class PatientLanguage:
         """`frequencies` counts words as written, and `counts` the model's words, among which are the classes."""
         self.ngrams, self.frequencies, self.drugs = ngrams, frequencies, drugs
         self._counts, self._total = counts, sum(counts)
+
+    def is_rare(self, token: Token, threshold: int) -> bool:
+        return token.kind == "word" and self.frequencies.get(token.key, 0) < threshold
 
     def id(self, word: str) -> int:
         return _id(word, self.ngrams, self.drugs)
@@ -45,8 +48,12 @@ def load_language(folder: Path) -> PatientLanguage:
     return PatientLanguage(load_ngrams(folder), stored["frequencies"], stored["counts"], Drugs(stored["drugs"]))
 
 
+def sentences(paragraphs: Iterable[str]) -> Iterator[str]:
+    return (sentence for paragraph in paragraphs for sentence in _SENTENCE_END.split(paragraph) if sentence.strip())
+
+
 def learn_language(
-    paragraphs: Iterable[str],
+    corpus: Iterable[str],
     drugs: Drugs,
     order: int,
     word_classes: bool,
@@ -59,10 +66,8 @@ def learn_language(
     """
     seen = {word: number for number, word in enumerate(SPECIALS)}
     stream = array("i")
-    for paragraph in paragraphs:
-        for sentence in _SENTENCE_END.split(paragraph):
-            if tokens := tokenise(sentence):
-                stream.extend([START, *(seen.setdefault(token.key, len(seen)) for token in tokens), END])
+    for sentence in corpus:
+        stream.extend([START, *(seen.setdefault(word, len(seen)) for word in token_keys(sentence)), END])
     if not stream:
         raise UserError("The patient-facing corpus has no text. Check lexical.corpus.")
     text = np.array(stream, np.int64)

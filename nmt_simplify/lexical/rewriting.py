@@ -11,19 +11,27 @@ _OPENS_SENTENCE = ("", ".", "!", "?", ":")
 
 def rewrite(line: Line, replacements: Iterable[tuple[Term, Candidate]], shouted: bool, grammar: str | None) -> str:
     """`shouted` lines are in capitals throughout. `grammar` is the language whose articles are to agree."""
+    edits = _edits(line, replacements, grammar)
+    return splice(line.text, ((start, end, text.upper() if shouted else text) for start, end, text in edits))
+
+
+def splice(line: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """Each edit is a span of characters and its new text. They come in order."""
     pieces, done = [""], 0
-    for start, end, text in _edits(line, replacements, grammar):
+    for start, end, text in edits:
         if start < done:
             continue
-        pieces += [line.text[done:start]] * (start > done)
+        pieces += [line[done:start]] * (start > done)
         # `10mg` and `w/food` need the spaces that their short forms did without.
         gap_before = pieces[-1][-1:].isalnum() or pieces[-1][-1:] == "%"
-        pieces.append(" " * gap_before + (text.upper() if shouted else text) + " " * line.text[end : end + 1].isalnum())
+        pieces.append(" " * gap_before + text + " " * line[end : end + 1].isalnum())
         done = end
-    return "".join([*pieces, line.text[done:]])
+    return "".join([*pieces, line[done:]])
 
 
-def _edits(line: Line, replacements: Iterable[tuple[Term, Candidate]], lang: str | None) -> Iterator[tuple[int, int, str]]:
+def _edits(
+    line: Line, replacements: Iterable[tuple[Term, Candidate]], lang: str | None
+) -> Iterator[tuple[int, int, str]]:
     abbreviation_dot = None
     for term, candidate in replacements:
         text, first, last = candidate.text, line.tokens[term.first], line.tokens[term.after - 1]

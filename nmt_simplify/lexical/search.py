@@ -37,7 +37,9 @@ def beam_search(model: NgramModel, start: State, choices: Sequence[Choice], widt
     return chosen[::-1]
 
 
-def rival_scores(model: NgramModel, start: State, choices: Sequence[Choice], chosen: Sequence[int]) -> list[list[float]]:
+def rival_scores(
+    model: NgramModel, start: State, choices: Sequence[Choice], chosen: Sequence[int]
+) -> list[list[float]]:
     """Each candidate's score with the other choices as they fell, less the chosen candidate's."""
     picked = [(*choice.candidates[place].ids, *choice.following) for choice, place in zip(choices, chosen, strict=True)]
     state, reach, scores = start, len(model.orders) - 1, []

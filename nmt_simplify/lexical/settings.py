@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from data_prep.corpora import Source
+from data_prep.corpora import DataSettings, Source
 from data_prep.errors import UserError, check_choice, check_range
 
 LANGUAGES = ("en", "nl")
@@ -78,9 +78,41 @@ class Method:
             if min(values, default=-1) < (least := int(name != "threshold")):
                 raise UserError(f"babelfish.grid.{name} needs one or more values, each {least} or more.")
 
+    @property
+    def fixed(self) -> "Tuned | None":
+        """The setting, if nothing is left to tune."""
+        return Tuned(self.threshold, self.k, self.r) if self.threshold is not None and self.k and self.r else None
+
+
+@dataclass
+class CrossvalSettings:
+    folds: int
+    tuning_share: float
+    metamap: dict[str, str]  # by test set: MetaMap's JSON output for its sources
+
+    def __post_init__(self) -> None:
+        if self.folds < 0 or self.folds == 1:
+            raise UserError(f"crossval.folds is {self.folds}; it must be 2 or more, or 0 for no cross-validation.")
+        check_range("crossval", self, "tuning_share", 0.01, 1)
+
 
 @dataclass(frozen=True)
 class Tuned:
     threshold: int
     k: int
     r: float
+
+
+def check_data(data: DataSettings, lexical: LexicalSettings, method: Method, crossval: CrossvalSettings) -> None:
+    for variety in data.route[0], data.route[-1]:
+        if data.varieties[variety] != lexical.lang:
+            raise UserError(
+                f"lexical.lang is {lexical.lang}, but the data's {variety} is {data.varieties[variety]}. "
+                "Choose another `lexical=` or `data=`."
+            )
+    if lexical.tune_on:
+        check_choice("lexical.tune_on", lexical.tune_on, data.dev_sets)
+    elif not data.dev_sets and not method.fixed:
+        raise UserError("Tuning needs one of data.dev_sets. Add one, or set babelfish.threshold, k and r.")
+    for name in crossval.metamap:
+        check_choice("A key of crossval.metamap", name, [*data.test_sets, *data.built_test_sets])

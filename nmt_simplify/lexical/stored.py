@@ -17,7 +17,7 @@ from nmt_simplify.lexical.lexicons.index import IndexedLexicon, build_index
 from nmt_simplify.lexical.lexicons.lexicon import Layer, Lexicon, Stack, default_trust
 from nmt_simplify.lexical.lexicons.table import TableLexicon, load_table, read_tables, read_user_sheet
 from nmt_simplify.lexical.lexicons.uts import UtsLexicon
-from nmt_simplify.lexical.patient_language import learn_language, load_language
+from nmt_simplify.lexical.patient_language import learn_language, load_language, sentences
 from nmt_simplify.lexical.settings import Grid, LexiconSource, Method, Tuned
 
 LANGUAGE_MODEL = "language"
@@ -82,7 +82,7 @@ def load_bundled(lang: str) -> BabelFish:
     layers = [Layer(read_tables(folder / "lexicon"), "table", default_trust("table"))]
     corpus = (line for path in sorted((folder / "corpus").glob("*.txt")) for line in read_lines(path))
     drugs = Drugs(read_lines(folder / "drugs.txt"))
-    language = learn_language(corpus, drugs, method.order, method.word_classes, contested_words(layers))
+    language = learn_language(sentences(corpus), drugs, method.order, method.word_classes, contested_words(layers))
     return BabelFish(Resources(lang, language, Stack(layers), method), Tuned(**read_json(folder / "tuned.json")))
 
 
@@ -94,4 +94,4 @@ def with_sheets(model: BabelFish, sheets: Sequence[Path], encoding: str = "utf-8
 
 
 def _method(stored: dict[str, Any]) -> Method:
-    return Method(**stored | {"grid": Grid(**stored["grid"])})
+    return Method(grid=Grid(**stored["grid"]), **{name: value for name, value in stored.items() if name != "grid"})

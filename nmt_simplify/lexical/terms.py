@@ -51,7 +51,7 @@ class TermFinder:
         self._has_sheet = any(layer.kind == "sheet" for layer in stack.layers)
 
     def is_rare(self, token: Token) -> bool:
-        return token.kind == "word" and self._language.frequencies.get(token.key, 0) < self._threshold
+        return self._language.is_rare(token, self._threshold)
 
     def terms(self, line: Line) -> list[Term]:
         """In order and without overlap. Longer terms go first."""
@@ -70,13 +70,21 @@ class TermFinder:
         method, stack = self._method, self._stack
         for after in range(first + 1, len(line.tokens) + 1):
             tokens = line.tokens[first:after]
-            if not method.phrases and after - first > 1 and not (method.shorthand and self._one_word(line, first, after)):
+            if (
+                not method.phrases
+                and after - first > 1
+                and not (method.shorthand and self._one_word(line, first, after))
+            ):
                 return
-            keys = dict.fromkeys([exact_key(tokens), shorthand_key(tokens)] if method.shorthand else [exact_key(tokens)])
+            keys = dict.fromkeys(
+                [exact_key(tokens), shorthand_key(tokens)] if method.shorthand else [exact_key(tokens)]
+            )
             numbers = sum(token.kind == "number" for token in tokens)
             hard = self._is_hard(line, first, after)
             for key in keys if hard or self._has_sheet else ():
-                if SLOT in key and not numbers == key.count(SLOT) == key.count(SLOT) + line.span(first, after).count(SLOT):
+                if SLOT in key and not numbers == key.count(SLOT) == key.count(SLOT) + line.span(first, after).count(
+                    SLOT
+                ):
                     continue
                 if senses := self._senses(key, line.span(first, after), hard):
                     yield Term(first, after, key, senses)

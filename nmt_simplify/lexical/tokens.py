@@ -33,6 +33,10 @@ def tokenise(line: str) -> list[Token]:
     return [Token(found[0], *found.span(), found.lastgroup or "", _key(found[0])) for found in _TOKEN.finditer(line)]
 
 
+def token_keys(line: str) -> list[str]:
+    return [_key(found[0]) for found in _TOKEN.finditer(line)]
+
+
 def exact_key(tokens: Sequence[Token]) -> str:
     """What a term is looked up by. Letter case, spacing and hyphens make no difference."""
     return " ".join(token.key for token in tokens).replace(" - ", " ").replace("-", " ")

@@ -1,15 +1,17 @@
 """Chooses the threshold, k and r by SARI on dev data."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from functools import cache
 from itertools import product
 
 import numpy as np
 
 from nmt_simplify.lexical.settings import Method, Tuned
-from nmt_simplify.metrics.metric import Metric
+from nmt_simplify.metrics.measures import Measures
+from nmt_simplify.metrics.pinc import Pinc
+from nmt_simplify.metrics.resampling import Array
 from nmt_simplify.metrics.sari import Sari
-from nmt_simplify.metrics.segments import build_segments, with_outputs
+from nmt_simplify.metrics.segments import Segment, build_segments, with_outputs
 
 
 class Trials:
@@ -18,32 +20,29 @@ class Trials:
     def __init__(
         self, system: Callable[[Tuned], list[str]], sources: Sequence[str], references: Sequence[Sequence[str]]
     ) -> None:
-        self._system, self._segments = system, build_segments(sources, sources, references)
-        self._outputs: dict[Tuned, list[str]] = {}
-        self._counts: dict[tuple[str, tuple[str, ...]], np.ndarray] = {}
+        self.outputs, self.counts = cache(system), cache(self._counts)
+        self._segments = build_segments(sources, sources, references)
+        self.measures = Measures([Sari(), Pinc()], {"copy": self._segments})
+        self._rows: dict[Segment, Array] = dict(zip(self._segments, self.measures.counts["copy"], strict=True))
 
-    def outputs(self, setting: Tuned) -> list[str]:
-        if setting not in self._outputs:
-            self._outputs[setting] = self._system(setting)
-        return self._outputs[setting]
+    def _counts(self, setting: Tuned) -> Array:
+        segments = with_outputs(self._segments, self.outputs(setting))
+        # Most sentences come out alike under most settings.
+        if new := [segment for segment in segments if segment not in self._rows]:
+            self._rows.update(zip(new, Measures([Sari(), Pinc()], {"new": new}).counts["new"], strict=True))
+        return np.array([self._rows[segment] for segment in segments])
 
-    def score(self, setting: Tuned, places: Sequence[int] | None = None, metric: Metric | None = None) -> float:
-        metric = metric or Sari()
-        # Many settings give the same outputs.
-        key = metric.names[0], tuple(self.outputs(setting))
-        if key not in self._counts:
-            self._counts[key] = np.array(metric.count(with_outputs(self._segments, key[1])))
-        counts = self._counts[key] if places is None else self._counts[key][list(places)]
-        return metric.score_counts(counts.sum(axis=0).tolist())[0]
+    def scores(self, counts: Array) -> dict[str, float]:
+        return dict(zip(self.measures.names, self.measures.score_counts(counts.sum(axis=0).tolist()), strict=True))
 
-    def best(self, method: Method, places: Sequence[int] | None = None) -> Tuned:
+    def best(self, method: Method, places: list[int] | None = None) -> Tuned:
         """As in the paper: the threshold first, then k and r together. A value that is set is not tuned."""
-        grid = method.grid
+        grid, rows = method.grid, places or slice(None)
         thresholds = grid.threshold if method.threshold is None else [method.threshold]
         pairs = list(product([method.k] if method.k else grid.k, [method.r] if method.r else grid.r))
 
         def best_of(settings: list[Tuned]) -> Tuned:
-            return max(settings, key=lambda setting: self.score(setting, places)) if settings[1:] else settings[0]
+            return max(settings, key=lambda setting: self.scores(self.counts(setting)[rows])["sari"])
 
-        first = best_of([Tuned(threshold, *pairs[0]) for threshold in thresholds])
-        return best_of([replace(first, k=k, r=r) for k, r in pairs])
+        threshold = best_of([Tuned(threshold, *pairs[0]) for threshold in thresholds]).threshold
+        return best_of([Tuned(threshold, k, r) for k, r in pairs])

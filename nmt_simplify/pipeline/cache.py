@@ -30,11 +30,16 @@ VERSIONS = {
     "split": 1,
     "subword": 2,
     "train": 1,
+    "lexicon": 1,
+    "language": 1,
+    "tune": 1,
+    "rewrite": 1,
+    "crossval": 1,
     "decode": 1,
     "score": 2,
 }
 _RESUMABLE = ("similarity", "train")
-_SLOW = ("clean", "similarity", "subword")
+_SLOW = ("clean", "similarity", "subword", "lexicon", "language", "tune", "crossval")
 # What a stage reports: "in", "out" and "dropped" (by reason) where they apply, and anything else of its own.
 Counts = dict[str, Any]
 

@@ -1,12 +1,14 @@
 """The decode and score stages, for the system's test sets and for each model's own test split."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from data_prep.corpora import DataSettings
 from data_prep.files import read_json, write_json
 from data_prep.text import TextSettings
+from nmt_simplify.config import Config
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.metrics.comparison import Comparison
 from nmt_simplify.metrics.faithfulness.checks import RULES_VERSION
@@ -14,6 +16,7 @@ from nmt_simplify.metrics.scoring import OUTPUT, summary
 from nmt_simplify.metrics.settings import ScoreSettings
 from nmt_simplify.pipeline.cache import Cache, Counts
 from nmt_simplify.pipeline.outputs import Outputs, read_outputs, write_outputs
+from nmt_simplify.pipeline.run_folder import RunFolder
 from nmt_simplify.systems.chain import Chain
 from nmt_simplify.systems.plan import Hop
 
@@ -25,7 +28,6 @@ class Evaluator:
     casing: Path
     text: TextSettings
     settings: DecodeSettings
-    scoring: ScoreSettings
 
     def decode(self, name: str, hops: Sequence[Hop], sources: list[str], references: list[list[str]]) -> Path:
         """A folder of line-aligned files: the source, the references, each hop's output and the final one."""
@@ -39,15 +41,36 @@ class Evaluator:
         identity = [hops, self.text, self.settings, sources, references]
         return self.cache.stage("decode", name, identity, [self.casing, *needed], build).folder
 
-    def score(self, name: str, decoded: Path, source_lang: str, lang: str) -> dict[str, Any]:
-        texts = read_outputs(decoded)
 
-        def build(folder: Path) -> Counts:
-            systems = {OUTPUT: texts.outputs}
-            comparison = Comparison(texts.sources, systems, texts.references, lang, self.scoring, source_lang)
-            write_json(folder / "scores.json", summary(comparison))
-            return {"in": len(texts.outputs), "out": len(texts.outputs)}
+def score_stage(
+    cache: Cache, name: str, decoded: Path, languages: tuple[str, str], settings: ScoreSettings
+) -> dict[str, Any]:
+    texts, (source_lang, lang) = read_outputs(decoded), languages
 
-        identity = [source_lang, lang, self.scoring, RULES_VERSION, texts.sources, texts.outputs, texts.references]
-        scores: dict[str, Any] = read_json(self.cache.stage("score", name, identity, [], build).folder / "scores.json")
-        return scores
+    def build(folder: Path) -> Counts:
+        comparison = Comparison(texts.sources, {OUTPUT: texts.outputs}, texts.references, lang, settings, source_lang)
+        write_json(folder / "scores.json", summary(comparison))
+        return {"in": len(texts.outputs), "out": len(texts.outputs)}
+
+    identity = [source_lang, lang, settings, RULES_VERSION, texts.sources, texts.outputs, texts.references]
+    scores: dict[str, Any] = read_json(cache.stage("score", name, identity, [], build).folder / "scores.json")
+    return scores
+
+
+def store_scores(cache: Cache, folder: RunFolder, config: Config, data: DataSettings, splits: dict[str, Hop]) -> None:
+    """Score the run's outputs: on its test and dev sets, and each model's on its own test split."""
+
+    def score(name: str, source: str, target: str) -> dict[str, Any]:
+        languages = data.varieties[source], data.varieties[target]
+        return score_stage(cache, name, folder.outputs(name), languages, config.score)
+
+    scores: dict[str, Any] = {"system": config.system.name, "note": config.note}
+    for group, sets in ("test_sets", data.test_sets), ("dev_sets", data.dev_sets):
+        scores[group] = {
+            name: {"label": source.label} | score(name, data.route[0], data.route[-1]) for name, source in sets.items()
+        }
+    scores["splits"] = {
+        name: asdict(hop) | score(name, hop.direction.source, hop.direction.target) for name, hop in splits.items()
+    }
+    # The first test set's scores also stand at the top, in the form that `score --json` gives.
+    folder.write(folder.scores, next(iter(scores["test_sets"].values()), {}) | scores)

@@ -10,7 +10,7 @@ from typing import Any
 from data_prep.errors import UserError
 from data_prep.files import read_json, read_lines
 from nmt_simplify.pipeline.outputs import Outputs, read_outputs
-from nmt_simplify.pipeline.run_folder import RunFolder, stored_hop
+from nmt_simplify.pipeline.run_folder import CROSSVAL_FINDINGS, RunFolder, stored_hop
 
 
 class FinishedRun:
@@ -32,6 +32,11 @@ class FinishedRun:
         """Each model's validations."""
         models = dict.fromkeys(hop.model for hop in self.trained.values())
         return {model: read_json(self.folder.model(model) / "history.json") for model in models}
+
+    def cross_validations(self) -> dict[str, dict[str, Any]]:
+        """A lexical run's findings, by test set."""
+        paths = {name: self.folder.crossval(name) / CROSSVAL_FINDINGS for name in self.labels}
+        return {name: self.folder.read(path) for name, path in paths.items() if path.is_file()}
 
     def selections(self) -> dict[str, Path]:
         """The similarities of each corpus that was selected from."""

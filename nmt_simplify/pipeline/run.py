@@ -2,17 +2,16 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from data_prep.selection.encoders import load_embedding_model, release_embedding_model
-from nmt_simplify.config import PLACE_KEYS, Config
+from nmt_simplify.config import Config
 from nmt_simplify.engines.task import Task
 from nmt_simplify.metrics.measures import build_metrics
 from nmt_simplify.pipeline.cache import Cache, Result
 from nmt_simplify.pipeline.clean import PAIRS, casing_stage, clean_stage, subtitles_stage
-from nmt_simplify.pipeline.evaluate import Evaluator
+from nmt_simplify.pipeline.evaluate import Evaluator, store_scores
+from nmt_simplify.pipeline.lexical_run import LexicalExperiment
 from nmt_simplify.pipeline.models import bitexts, check_hardware, subword_stage, train_stage
 from nmt_simplify.pipeline.run_folder import RunFolder
 from nmt_simplify.pipeline.select import SIMILARITIES, select_stage
@@ -27,7 +26,8 @@ def run(config: Config) -> RunFolder:
     folder, cache = RunFolder(Path(config.run_dir).expanduser()), Cache(Path(config.cache_dir).expanduser())
     with folder.writing():
         log.info("run %s", folder.path)
-        for stage in _Experiment(config, folder, cache).stages():
+        experiment = LexicalExperiment if config.system.name == "lexical" else _NeuralExperiment
+        for stage in experiment(config, folder, cache).stages():
             if not folder.scores.exists() or stage == "score":  # a finished run keeps its full counts
                 folder.write(folder.counts, {"stages": cache.used})
             if stage == config.until:
@@ -36,7 +36,7 @@ def run(config: Config) -> RunFolder:
     return folder
 
 
-class _Experiment:
+class _NeuralExperiment:
     """Each method yields a stage's name once that stage is done."""
 
     def __init__(self, config: Config, folder: RunFolder, cache: Cache) -> None:
@@ -59,8 +59,7 @@ class _Experiment:
             load_embedding_model(config.select.model)
         sources = Sources(config.data, self._cache)
         self._data = sources.check(needs_seeds=compares)
-        settings = {key: value for key, value in asdict(config).items() if key not in PLACE_KEYS}
-        self._folder.describe(settings, sources.checksums)
+        self._folder.describe(config.in_effect(), sources.checksums)
         yield "sources"
 
     def _prepare_data(self) -> Iterator[str]:
@@ -100,7 +99,7 @@ class _Experiment:
     def _evaluate(self) -> Iterator[str]:
         config, data, folder = self._config, self._data, self._folder
         models = {name: model.folder for name, model in self._models.items()}
-        evaluator = Evaluator(self._cache, models, self._casing, config.clean.text, config.decode, config.score)
+        evaluator = Evaluator(self._cache, models, self._casing, config.clean.text, config.decode)
         decoded = {
             name: evaluator.decode(name, self._plan.hops, *read_test_set(source))
             for name, source in (data.test_sets | data.dev_sets).items()
@@ -117,18 +116,5 @@ class _Experiment:
             folder.store(outputs, folder.outputs(name))
         yield "decode"
 
-        languages = data.varieties[data.route[0]], data.varieties[data.route[-1]]
-        scores: dict[str, Any] = {"system": config.system.name, "note": config.note}
-        for group, sets in ("test_sets", data.test_sets), ("dev_sets", data.dev_sets):
-            scores[group] = {
-                name: {"label": source.label} | evaluator.score(name, decoded[name], *languages)
-                for name, source in sets.items()
-            }
-        scores["splits"] = {
-            name: asdict(hop)
-            | evaluator.score(name, decoded[name], hop.direction.source_language, hop.direction.target_language)
-            for name, hop in own_splits.items()
-        }
-        # The first test set's scores also stand at the top, in the form that `score --json` gives.
-        folder.write(folder.scores, next(iter(scores["test_sets"].values()), {}) | scores)
+        store_scores(self._cache, folder, config, data, own_splits)
         yield "score"

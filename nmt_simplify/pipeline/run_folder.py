@@ -1,7 +1,6 @@
 """A run's folder: everything needed to inspect the run or to use it elsewhere, and nothing executable."""
 
 import logging
-import os
 import platform
 import shutil
 from collections.abc import Iterator
@@ -16,9 +15,10 @@ from data_prep.text import TextSettings
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.engines.task import Direction
 from nmt_simplify.systems.plan import Hop
-from nmt_simplify.systems.simplifier import Simplifier
 
 FORMAT_VERSION = 1
+LEXICAL = "lexical"
+CROSSVAL_FINDINGS = "findings.json"
 _PACKAGES = "nmt-simplify torch ctranslate2 sentence-transformers subword-nmt sentencepiece scikit-learn sacrebleu"
 
 
@@ -39,6 +39,9 @@ class RunFolder:
 
     def outputs(self, name: str) -> Path:
         return self.path / "outputs" / name
+
+    def crossval(self, test_set: str) -> Path:
+        return self.path / "crossval" / test_set
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -112,26 +115,6 @@ class RunFolder:
 def _copy_whole(original: str, copy: str) -> None:
     with replacing(Path(copy)) as temporary:
         shutil.copyfile(original, temporary)
-
-
-def load(run: str | os.PathLike[str]) -> Simplifier:
-    """The system that a run trained."""
-    return load_chain(RunFolder(Path(run).expanduser()))
-
-
-def load_chain(folder: RunFolder, hops: list[Hop] | None = None) -> Simplifier:
-    """The run's models along `hops`, by default its own route."""
-    from nmt_simplify.systems.chain import Chain
-
-    if not folder.system.is_file():
-        raise UserError(
-            f"{folder.path} holds no trained system. Name the folder of a finished run, such as runs/demo-pivot."
-        )
-    with folder.undamaged():
-        system = folder.read(folder.system)
-        hops = hops or list(map(stored_hop, system["hops"]))
-        models = {hop.model: folder.model(hop.model) for hop in hops}
-        return Chain(hops, models, folder.casing, TextSettings(**system["text"]), DecodeSettings(**system["decode"]))
 
 
 def stored_hop(hop: dict[str, Any]) -> Hop:

@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 
 from data_prep.built_set import BuiltSet
 from data_prep.corpora import DataSettings, Source
 from data_prep.downloads import fetch, sha256
-from data_prep.errors import UserError, check_choice
+from data_prep.errors import UserError, check_choice, naming
 from data_prep.files import file_on_disk
 from data_prep.progress import track
 from data_prep.readers import read_rows
@@ -42,6 +43,12 @@ def read_test_set(source: Source) -> tuple[list[str], list[list[str]]]:
     return sentences, references
 
 
+def read_subsets(source: Source) -> list[str]:
+    """The subset of each sentence of a test set."""
+    rows = read_rows(replace(source, columns=[*source.columns, source.subset]))
+    return [subset.strip() for *texts, subset in rows if any(text.strip() for text in texts)]
+
+
 def _count(source: Source, width: int | None) -> Counts:
     """Read to the end, so that a bad byte or a missing line shows now."""
     dropped: Counter[str] = Counter()
@@ -59,7 +66,7 @@ def _count(source: Source, width: int | None) -> Counts:
 
 
 class Sources:
-    """Resolves `download:`, `bundled:` and `synthetic:` to paths."""
+    """Resolves `download:`, `bundled:`, `package:` and `synthetic:` to paths."""
 
     def __init__(self, data: DataSettings, cache: Cache) -> None:
         self._data, self._cache = data, cache
@@ -69,7 +76,7 @@ class Sources:
         """The data settings, with a real path for every file."""
         data = self._data
         corpora = {
-            name: replace(corpus, parts=self._group(f"corpora.{name}.parts", corpus.parts, width=2))
+            name: replace(corpus, parts=self.group(f"data.corpora.{name}.parts", corpus.parts, width=2))
             for name, corpus in data.corpora.items()
         }
         built = {name: BuiltSet(Path(folder).expanduser()) for name, folder in data.built_test_sets.items()}
@@ -79,30 +86,37 @@ class Sources:
             data,
             corpora=corpora,
             built_test_sets={},
-            test_sets=self._group("test_sets", test_sets),
-            dev_sets=self._group("dev_sets", data.dev_sets),
-            exclude=self._group("exclude", exclude),
-            seeds=self._source("seeds", data.seeds, 1) if data.seeds and needs_seeds else data.seeds,
+            test_sets=self.group("data.test_sets", test_sets),
+            dev_sets=self.group("data.dev_sets", data.dev_sets),
+            exclude=self.group("data.exclude", exclude),
+            seeds=self._source("data.seeds", data.seeds, 1) if data.seeds and needs_seeds else data.seeds,
         )
         for source in (located.test_sets | located.dev_sets).values():
             read_test_set(source)
+            if source.subset:
+                read_subsets(source)
         return located
 
-    def _group(self, setting: str, sources: dict[str, Source], width: int | None = None) -> dict[str, Source]:
+    def group(self, setting: str, sources: dict[str, Source], width: int | None = None) -> dict[str, Source]:
         return {name: self._source(f"{setting}.{name}", source, width) for name, source in sources.items()}
 
+    def file(self, setting: str, name: str) -> Path:
+        """A file, or a folder of files."""
+        with naming(setting):
+            path = self._locate(name)
+            if not file_on_disk(path).exists():
+                raise UserError(f"There is no file {path}. Check the path.")
+            members = {f"{name}/{one.name}": one for one in sorted(path.iterdir())} if path.is_dir() else {}
+            for key, file in (members or {name: file_on_disk(path)}).items():
+                if file.is_file():
+                    self.checksums[key] = sha256(file)
+        return path
+
     def _source(self, setting: str, source: Source, width: int | None) -> Source:
-        try:
-            located = replace(source, files=[str(self._locate(file)) for file in source.files])
-            for name, path in zip(source.files, paths_of(located), strict=True):
-                if not file_on_disk(path).is_file():
-                    raise UserError(f"There is no file {path}. Check the path.")
-                self.checksums[name] = sha256(file_on_disk(path))
-            self._cache.stage(
-                "sources", setting, [without_paths(source), width], paths_of(located), lambda _: _count(located, width)
-            )
-        except UserError as error:
-            raise UserError(f"data.{setting}: {error}") from error
+        located = replace(source, files=[str(self.file(setting, name)) for name in source.files])
+        identity, subject = [without_paths(source), width], setting.removeprefix("data.")
+        with naming(setting):
+            self._cache.stage("sources", subject, identity, paths_of(located), lambda _: _count(located, width))
         return located
 
     def _locate(self, file: str) -> Path:
@@ -113,6 +127,12 @@ class Sources:
             return fetch(self._data.downloads[name]) / member
         if scheme == "bundled":
             return Path(str(files("data_prep"))) / "bundled" / rest
+        if scheme == "package":
+            name, _, member = rest.partition("/")
+            # Found, not imported. A dotted name would import its parent.
+            if not (name.isidentifier() and (package := find_spec(name)) and package.origin):
+                raise UserError(f"The package {name!r} is not installed. Install it, or name a file.")
+            return Path(package.origin).parent / member
         if scheme == "synthetic":
             return self._synthetic_corpus / rest
         return Path(file).expanduser()

@@ -34,7 +34,13 @@ class Findings:
         """Each run's value, by the key that would override it."""
         configs = [dict(_flatten(run.config)) for run in self.runs]
         values = {key: [config.get(key) for config in configs] for config in configs for key in config}
-        return {key: row for key, row in values.items() if any(value != row[0] for value in row)}
+
+        def differs(key: str) -> bool:
+            # A neural run has no lexical settings, and the reverse.
+            used = [one for run, one in zip(self.runs, values[key], strict=True) if key.split(".")[0] in run.config]
+            return any(value != used[0] for value in used)
+
+        return {key: row for key, row in values.items() if differs(key)}
 
 
 def funnel(run: FinishedRun) -> list[dict[str, Any]]:

@@ -14,9 +14,10 @@ from data_prep.downloads import sha256
 from data_prep.files import replacing
 from nmt_simplify.pipeline.finished import FinishedRun, read_similarities
 from nmt_simplify.report.browser import browser_data
+from nmt_simplify.report.crossval_tables import crossval_tables
 from nmt_simplify.report.findings import Findings, funnel
 from nmt_simplify.report.hops import LEAST_SIMILARITY
-from nmt_simplify.report.plots import learning_plot, score_plot, similarity_plot
+from nmt_simplify.report.plots import k_and_r_plot, learning_plot, score_plot, similarity_plot, threshold_plot
 from nmt_simplify.report.score_tables import full_table, signature_table
 from nmt_simplify.report.table import Cell, Table
 from nmt_simplify.report.thesis_tables import model_table, size_tables, system_tables
@@ -43,13 +44,15 @@ Block = Table | Plot | Folded
 def write_report(findings: Findings, path: Path) -> list[Table]:
     """Write the page, and return its tables."""
     browser = [browser_data(findings, shared) for shared in findings.sets]
+    curves = _learning_plots(findings.runs)
     sections: dict[str, list[Block]] = {
         "Scores": list(_scores(findings)),
+        "Cross-validation": list(_cross_validations(findings.runs)),
         "Sentences": [_loss_table(browser)] if browser else [],
         "Settings": [_settings_table(findings)] if len(findings.runs) > 1 else [],
         "Data": [*size_tables(findings.runs), *_funnel_tables(findings.runs)],
         "Selection": list(_selections(findings.runs)),
-        "Training": [model_table(findings.runs), *_learning_plots(findings.runs)],
+        "Training": [model_table(findings.runs), *curves] if curves else [],
     }
     environment = Environment(loader=PackageLoader(__package__, "page"), autoescape=True, undefined=StrictUndefined)
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
@@ -73,6 +76,19 @@ def _scores(findings: Findings) -> Iterator[Block]:
         yield paired
         yield Folded(full_table(comparison, f"All metrics: {about}"))
         yield Folded(signature_table(comparison, f"Signatures: {about}"))
+
+
+def _cross_validations(runs: Sequence[FinishedRun]) -> Iterator[Block]:
+    for run in runs:
+        for name, found in run.cross_validations().items():
+            about = f"on all of {name} ({run.name})"
+            yield from crossval_tables(run, name)
+            with run.folder.undamaged():
+                threshold = found["threshold"]
+                yield Plot(
+                    f"Figure 2: k and r at the threshold {threshold}, {about}", k_and_r_plot(found["by_k_and_r"])
+                )
+                yield Plot(f"Figures 5 and 6: the frequency threshold, {about}", threshold_plot(found["by_threshold"]))
 
 
 def _loss_table(browser: Sequence[dict[str, Any]]) -> Table:

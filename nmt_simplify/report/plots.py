@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -74,6 +74,36 @@ def learning_plot(histories: Mapping[str, Sequence[Mapping[str, float]]]) -> Fig
             axes.yaxis.set_major_formatter(LogFormatter())
             axes.yaxis.set_minor_formatter(LogFormatter(labelOnlyBase=False))
     figure.legend(figure.axes[0].lines, list(map(_short, histories)), loc="outside right upper", frameon=False)
+    return figure
+
+
+@_svg
+def k_and_r_plot(points: Sequence[Mapping[str, float]]) -> Figure:
+    figure = Figure((_WIDTH, 2.3), layout="constrained")
+    axes = figure.subplots()
+    for r in dict.fromkeys(point["r"] for point in points):
+        line = [point for point in points if point["r"] == r]
+        axes.plot([point["k"] for point in line], [point["sari"] for point in line], ".-", label=f"r = {r:g}")
+    axes.set(xlabel="Concepts (k)", ylabel="SARI", xticks=sorted({point["k"] for point in points}))
+    figure.legend(loc="outside right upper", frameon=False)
+    return figure
+
+
+@_svg
+def threshold_plot(points: Sequence[Mapping[str, Any]]) -> Figure:
+    figure = Figure((_WIDTH, 2.3), layout="constrained")
+    hard, *others = figure.subplots(1, 3)
+    places, systems = range(len(points)), list(points[0]["systems"])
+    hard.plot(places, [point["hard"] for point in points], ".-", color=_BASELINE_COLOUR)
+    hard.set(title="Hard words %")
+    for axes, metric in zip(others, ("sari", "pinc"), strict=True):
+        for system in systems:
+            axes.plot(places, [point["systems"][system][metric] for point in points], ".-")
+        axes.set(title=METRICS[metric])
+    for axes in figure.axes:
+        axes.set_xticks(places, [str(point["threshold"]) for point in points], rotation=45)
+        axes.set(xlabel="Threshold")
+    figure.legend(others[0].lines, systems, loc="outside right upper", frameon=False)
     return figure
 
 

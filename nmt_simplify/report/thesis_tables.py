@@ -6,6 +6,7 @@ from typing import Any
 from nmt_simplify.metrics.baselines import BASELINES
 from nmt_simplify.metrics.scoring import OUTPUT
 from nmt_simplify.pipeline.finished import FinishedRun, SharedSet
+from nmt_simplify.report.crossval_tables import crossval_tables
 from nmt_simplify.report.findings import Findings
 from nmt_simplify.report.labels import METRICS
 from nmt_simplify.report.score_tables import headline_table, paired_table
@@ -17,9 +18,11 @@ _EXAMPLES = 3
 def thesis_text(findings: Findings) -> str:
     """What a run prints at its end."""
     sections = [markdown_text(findings.note)]
-    sections += [table.markdown() for table in (*size_tables(findings.runs), model_table(findings.runs))]
+    sections += [table.markdown() for table in (*size_tables(findings.runs), model_table(findings.runs)) if table.rows]
     for shared in findings.sets:
         sections += [*(table.markdown() for table in system_tables(findings, shared)), _examples(shared)]
+    for run in findings.runs:
+        sections += [table.markdown() for name in run.cross_validations() for table in crossval_tables(run, name)]
     return "\n\n".join(filter(None, sections))
 
 
@@ -32,7 +35,7 @@ def size_tables(runs: Sequence[FinishedRun]) -> list[Table]:
             yield *origin, cleaned["in"], cleaned["out"], selected, sizes["train"], sizes["dev"], sizes["test"]
 
     alike: dict[tuple[tuple[Cell, ...], ...], list[str]] = {}
-    for run in runs:
+    for run in filter(lambda run: run.trained, runs):
         with run.folder.undamaged():
             alike.setdefault(tuple(rows(run)), []).append(run.name)
     header = ["Corpus", "Origin", "Read", "Cleaned", "Selected", "Train", "Dev", "Test"]

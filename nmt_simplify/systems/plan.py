@@ -1,4 +1,4 @@
-"""Which models a system needs, and in which order it uses them."""
+"""Which models a neural system needs, and in which order it uses them."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,7 +14,7 @@ class SystemSettings:
     tag_position: str  # for zeroshot
 
     def __post_init__(self) -> None:
-        check_choice("system.name", self.name, ["pivot", "zeroshot"])
+        check_choice("system.name", self.name, ["pivot", "zeroshot", "lexical"])
         check_choice("system.tag_position", self.tag_position, ["source", "target", "both"])
 
 
@@ -35,6 +35,12 @@ def plan_system(system: SystemSettings, data: DataSettings) -> Plan:
     def direction(source: str, target: str) -> Direction:
         return Direction(source, target, data.varieties[source], data.varieties[target])
 
+    for source, target in pairwise(data.route):
+        if not data.corpora_joining(source, target):
+            raise UserError(
+                f"data.route goes from {source} to {target}, but none of data.corpora joins them. "
+                "Only system=lexical does without."
+            )
     if system.name == "pivot":
         steps = [direction(*varieties) for varieties in pairwise(data.route)]
         models = {

@@ -63,3 +63,42 @@ municipal:
   path: municipal_nl/complex-simple-v1-anonymized.csv
   url: https://raw.githubusercontent.com/Amsterdam-AI-Team/dutch-municipal-text-simplification/961c8c291d52bcf0312580483064327b7fa9db38/complex-simple-sentences/complex-simple-v1-anonymized.csv
   sha256: 66bd52c7bd437142db27f0b7a9b682b09e27bb868288e0c3b3e4729ab66f97fd
+hard_words_nl:
+  path: municipal_nl/contextualized-lexical-simplification-hobo-evaluation-set-2022.tsv
+  url: https://raw.githubusercontent.com/Amsterdam-AI-Team/dutch-municipal-text-simplification/961c8c291d52bcf0312580483064327b7fa9db38/contextualized-lexical-simplification/contextualized-lexical-simplification-hobo-evaluation-set-2022.tsv
+  sha256: a1cb98a8e72a101c41df573f7251377f84d20203f9100f27f25670b58a4c3ab0
+laymaker_dev:
+  path: laymaker/dev-set.csv
+  url: https://raw.githubusercontent.com/babylonhealth/laymaker/71db265fc5fecf75c91b03c15d6f19862b4510ba/data/dev-set-%28alpha%29.csv
+  sha256: 9c2c8643813853c67787f7f2e54f45f1fc19cf6d69f92d4bc3bf2da444e992a8
+laymaker_test:
+  path: laymaker/test-set.csv
+  url: https://raw.githubusercontent.com/babylonhealth/laymaker/71db265fc5fecf75c91b03c15d6f19862b4510ba/data/test-set.csv
+  sha256: 18ca18da2257eb0223d19349684a000dceafa8b21643ec35e7625838890d7ab1
+vanderbilt_clinic:
+  path: abbreviations/vanderbilt_clinic_notes.txt
+  url: https://raw.githubusercontent.com/lisavirginia/clinical-abbreviations/c2530a6519ec02246a4f577bf073e4dfe9428518/sources/4-vanderbilt/vanderbilt_clinic_notes.txt
+  sha256: 70824585e716d868e918635efb48da5864e4ba48015d56cfe4d8803749b1f957
+vanderbilt_discharge:
+  path: abbreviations/vanderbilt_discharge_sums.txt
+  url: https://raw.githubusercontent.com/lisavirginia/clinical-abbreviations/c2530a6519ec02246a4f577bf073e4dfe9428518/sources/4-vanderbilt/vanderbilt_discharge_sums.txt
+  sha256: 6b09e107f7298180e6e69b6074926c59a19ce1e2773368b99a2a9ed29e23ec10
+stetson:
+  path: abbreviations/sense_distribution_448.txt
+  url: https://raw.githubusercontent.com/lisavirginia/clinical-abbreviations/c2530a6519ec02246a4f577bf073e4dfe9428518/sources/6-stetson/sense_distribution_448.txt
+  sha256: 6ea68f1fe2fff2bc202896862b4c859af32c2ba102a7d4e649562ad87a1c2037
+wikipedia_abbreviations:
+  path: abbreviations/wikipedia_abbreviation_database.csv
+  url: https://raw.githubusercontent.com/lisavirginia/clinical-abbreviations/c2530a6519ec02246a4f577bf073e4dfe9428518/sources/5-wikipedia/wikipedia_abbreviation_database.csv
+  sha256: 5d01dbece7e7a0dc37c926ef8c45c25da7426a40f5811ca3331793fcc4ea4d70
+berman:
+  path: abbreviations/12000_pathology_abbreviations.txt
+  url: https://raw.githubusercontent.com/lisavirginia/clinical-abbreviations/c2530a6519ec02246a4f577bf073e4dfe9428518/sources/3-berman/12000_pathology_abbreviations.txt
+  sha256: b8ae6c69e6167949de376b46db248ce61673c03c45d1c79d9d09fc5f5514b6ab
+cdisc:
+  path: cdisc/SDTM_Terminology.tar.xz
+  url: https://raw.githubusercontent.com/patterninstitute/sdtm.terminology/e4fdc5f0f86997df89e15b39a33fbef10070915b/data-raw/SDTM%20Terminology.tar.xz
+  sha256: e741707c9c90939981a251be05438cf5bb32d74fdb4b2d025e0160d8269109ac
+medquad:
+  path: medquad/MedQuAD.zip
+  url: https://github.com/abachaa/MedQuAD/archive/577bd37b96c02d1833b2c9eed2de9f96964e96cb.zip

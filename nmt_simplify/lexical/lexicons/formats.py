@@ -24,7 +24,9 @@ def _fields(path: Path, encoding: str, separator: str, count: int, what: str) ->
     for number, line in enumerate(read_lines(path, encoding), 1):
         if line.strip():
             if len(fields := line.split(separator)) < count:
-                raise UserError(f"{path}, line {number} has {len(fields)} fields, but {what} has {count}. Check the file.")
+                raise UserError(
+                    f"{path}, line {number} has {len(fields)} fields, but {what} has {count}. Check the file."
+                )
             yield [field.strip() for field in fields]
 
 
@@ -47,7 +49,9 @@ def _chv(path: Path, encoding: str) -> Iterator[Atom]:
 def _cdisc(path: Path, encoding: str) -> Iterator[Atom]:
     """The codelists of prescriptions and anatomy. The rest are mostly questionnaires' item codes."""
     columns = ["Code", "CDISC Submission Value", "CDISC Synonym(s)", "NCI Preferred Term", "Codelist Code"]
-    source = Source([str(path)], "tsv", columns, where={"Codelist Name": _CLINICAL_CODELISTS.pattern}, encoding=encoding)
+    source = Source(
+        [str(path)], "tsv", columns, where={"Codelist Name": _CLINICAL_CODELISTS.pattern}, encoding=encoding
+    )
     for code, value, synonyms, name, codelist in read_rows(source):
         if codelist:
             concept = f"NCIT:{code}"  # not to be taken for a CUI, which looks alike

@@ -53,7 +53,9 @@ class IndexedLexicon:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
-            self._database = sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1&mode=ro", uri=True, check_same_thread=False)
+            self._database = sqlite3.connect(
+                f"{path.absolute().as_uri()}?immutable=1&mode=ro", uri=True, check_same_thread=False
+            )
         except sqlite3.Error as error:
             raise self._damaged(error) from error
         self._ask("PRAGMA trusted_schema = OFF")
@@ -62,11 +64,11 @@ class IndexedLexicon:
         found = self._ask(_CONCEPTS, key)
         if any(role == Role.DRUG for _, _, role in found):
             return [Concept(key, ())]
-        concepts = (
-            Concept(concept, tuple(Wording(text) for text, _ in self._ask(_WORDINGS, concept)), share)
-            for concept, share, _ in found
-        )
+        concepts = (Concept(concept, self.wordings(concept), share) for concept, share, _ in found)
         return [concept for concept in concepts if concept.wordings]
+
+    def wordings(self, concept: str) -> tuple[Wording, ...]:
+        return tuple(Wording(text) for text, _ in self._ask(_WORDINGS, concept))
 
     def continues(self, key: str) -> bool:
         return bool(self._ask("SELECT 1 FROM atoms WHERE key > ? AND key < ? LIMIT 1", f"{key} ", f"{key}!"))

@@ -51,7 +51,11 @@ class UtsLexicon:
         path = f"content/current/CUI/{quote(concept, safe='')}/atoms"
         while page <= pages and (found := self._get(path, language=self._language, pageNumber=page, pageSize=200)):
             flagged = ("obsolete", "suppressible")
-            names += [atom["name"] for atom in found["result"] if all(str(atom.get(flag)).lower() != "true" for flag in flagged)]
+            names += [
+                atom["name"]
+                for atom in found["result"]
+                if all(str(atom.get(flag)).lower() != "true" for flag in flagged)
+            ]
             page, pages = page + 1, int(found["pageCount"])
         return tuple(map(Wording, dict.fromkeys(names)))
 
@@ -77,7 +81,9 @@ class UtsLexicon:
             except HTTPError as error:
                 status = error.code
             except (OSError, ValueError, HTTPException) as error:
-                raise UserError(f"No usable answer from {self._url} ({type(error).__name__}). Check the connection.") from None
+                raise UserError(
+                    f"No usable answer from {self._url} ({type(error).__name__}). Check the connection."
+                ) from None
             if status == HTTPStatus.NOT_FOUND:
                 return None
             if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):

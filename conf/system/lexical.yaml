@@ -1,0 +1,2 @@
+name: lexical
+tag_position: source
