@@ -39,7 +39,10 @@ def build_parser() -> ArgumentParser:
     report.add_argument("-o", "--out", type=Path, default=Path("report.html"), help="default: report.html")
     _scoring(report)
 
-    for name, about, add in ("survey", "have people rate outputs", _survey), ("testset", "build a test set", _testset):
+    for name, about, add in (
+        ("survey", "have people rate outputs, or test their comprehension", _survey),
+        ("testset", "build a test set", _testset),
+    ):
         add(commands.add_parser(name, help=about).add_subparsers(required=True, metavar="STEP"))
     return parser
 
@@ -58,10 +61,20 @@ def _survey(steps: Any) -> None:
     export.add_argument("--instructions", metavar="nl|en", help="default: the sentences' language, or else en")
     export.add_argument("--seed", type=int, default=1, help="for the sample, order and codes (default: 1)")
 
+    quiz = _command(steps, "comprehension", "write counterbalanced multiple-choice forms", "survey_")
+    quiz.add_argument("folder", type=Path, help="a new folder")
+    quiz.add_argument("--model", default="lexical-en", help="a lexical model (default: lexical-en)")
+    sheet = "CSV or xlsx, with the columns instruction, question, correct and wrong (default: the bundled ones)"
+    quiz.add_argument("--questions", type=Path, metavar="SHEET", help=sheet)
+    quiz.add_argument("--participants", type=int, required=True, metavar="N", help="an even number")
+    quiz.add_argument("--items", type=int, metavar="N", help="for each participant (default: 50, or all if fewer)")
+    quiz.add_argument("--seed", type=int, default=1, help="default: 1")
+    _encoding(quiz)
+
     answers = _command(steps, "import", "add raters' answers, and print the tables", "survey_")
     answers.add_argument("folder", type=Path, help="the survey's folder")
     answers.add_argument("answers", nargs="*", type=Path, help="CSV or xlsx files; none prints the tables again")
-    answers.add_argument("--partial", action="store_true", help="accept files in which ratings are missing")
+    answers.add_argument("--partial", action="store_true", help="accept files in which answers are missing")
     _encoding(answers)
     _scoring(answers)
 

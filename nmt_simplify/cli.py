@@ -16,6 +16,7 @@ from data_prep.sheets import write_csv
 from nmt_simplify.arguments import build_parser
 from nmt_simplify.human import set_builder
 from nmt_simplify.human.answers import import_answers
+from nmt_simplify.human.comprehension import is_comprehension
 from nmt_simplify.human.survey import Design
 from nmt_simplify.metrics.comparison import Comparison
 from nmt_simplify.metrics.scoring import OUTPUT, summary
@@ -111,13 +112,26 @@ def _survey_export(arguments: Namespace) -> None:
     export_survey(arguments.folder, *texts, lang, design, arguments.instructions)
 
 
+def _survey_comprehension(arguments: Namespace) -> None:
+    from nmt_simplify.human.comprehension_export import export_comprehension, read_tasks
+
+    model = load_lexical(arguments.model)
+    tasks, lang = read_tasks(arguments.questions, model, arguments.encoding), model.resources.lang
+    export_comprehension(arguments.folder, tasks, lang, arguments.participants, arguments.items, arguments.seed)
+
+
 def _survey_import(arguments: Namespace) -> None:
     from nmt_simplify.human.analysis import analyse_survey
+    from nmt_simplify.human.comprehension_analysis import analyse_comprehension
+    from nmt_simplify.report.comprehension_tables import comprehension_tables
     from nmt_simplify.report.rating_tables import rating_tables
 
     if arguments.answers:
         import_answers(arguments.folder, list(map(Path, arguments.answers)), arguments.encoding, arguments.partial)
-    tables = rating_tables(analyse_survey(arguments.folder, _settings(arguments)))
+    if is_comprehension(arguments.folder):
+        tables = comprehension_tables(analyse_comprehension(arguments.folder))
+    else:
+        tables = rating_tables(analyse_survey(arguments.folder, _settings(arguments)))
     _export(tables, arguments)
     _write(_markdown(tables))
 
@@ -147,6 +161,7 @@ _COMMANDS = {
     "score": _score,
     "report": _report,
     "survey_export": _survey_export,
+    "survey_comprehension": _survey_comprehension,
     "survey_import": _survey_import,
     "testset_sample": _testset_sample,
     "testset_export": _testset_export,

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from data_prep.errors import UserError, raise_problems
 from data_prep.files import expecting_layout, read_versioned, write_json
 from data_prep.sheets import read_sheet, whole_number
-from nmt_simplify.human.survey import FORMAT_VERSION, SCALES, Survey, open_survey
+from nmt_simplify.human.comprehension import is_comprehension, open_comprehension
+from nmt_simplify.human.key import FORMAT_VERSION, Key
+from nmt_simplify.human.survey import SCALES, open_survey
 from nmt_simplify.metrics.copy_rate import is_copy
 
 if TYPE_CHECKING:
@@ -23,7 +25,8 @@ Answers = dict[str, dict[str, int]]  # code: scale: rating
 
 def import_answers(folder: Path, paths: Sequence[Path], encoding: str = "utf-8", partial: bool = False) -> None:
     """Add the files' ratings to the stored ones. Any problem in any file stores nothing."""
-    survey, stored = open_survey(folder), _stored(folder)
+    survey = open_comprehension(folder) if is_comprehension(folder) else open_survey(folder)
+    stored = stored_answers(folder)
     reading = _Reading(survey, partial)
     raise_problems([problem for path in paths for problem in reading.read(path, encoding)] + list(reading.absent()))
     changed = sum(
@@ -32,7 +35,7 @@ def import_answers(folder: Path, paths: Sequence[Path], encoding: str = "utf-8",
         for scale, rating in ratings.items()
     )
     if changed:
-        log.warning("%d ratings replace other ones that were imported before.", changed)
+        log.warning("%d answers replace other ones that were imported before.", changed)
     for code, ratings in reading.answers.items():
         stored[code] = stored.get(code, {}) | ratings
     write_json(folder / RATINGS, {"format_version": FORMAT_VERSION, "answers": stored})
@@ -41,7 +44,7 @@ def import_answers(folder: Path, paths: Sequence[Path], encoding: str = "utf-8",
 class _Reading:
     """The methods yield what is wrong."""
 
-    def __init__(self, survey: Survey, partial: bool) -> None:
+    def __init__(self, survey: Key, partial: bool) -> None:
         self._survey, self._partial = survey, partial
         self._files: dict[str, Path] = {}  # by rater
         self._rated_at: dict[tuple[str, str], str] = {}
@@ -49,7 +52,7 @@ class _Reading:
 
     def read(self, path: Path, encoding: str) -> Iterator[str]:
         code_column, *_ = columns = self._survey.columns
-        scale_columns = columns[-len(SCALES) :]
+        scale_columns = columns[-len(self._survey.allowed(next(iter(self._survey.items)))) :]
         rows = read_sheet(path, [code_column, *scale_columns], encoding)
         if not rows:
             yield f"{path} has no rows below its header."
@@ -60,14 +63,14 @@ class _Reading:
                 continue
             self._files[self._survey.items[code].rater] = path
             self.answers.setdefault(code, {})
-            for scale, column, cell in zip(SCALES, scale_columns, cells, strict=True):
+            for scale, column, cell in zip(self._survey.allowed(code), scale_columns, cells, strict=True):
                 if cell:
                     yield from self._rate(code, scale, cell, f"{where}, {column}")
                 elif not self._partial:
-                    yield f"{where}, {column}: the rating is missing. Fill it in, or add --partial."
+                    yield f"{where}, {column}: the answer is missing. Fill it in, or add --partial."
 
     def _rate(self, code: str, scale: str, cell: str, where: str) -> Iterator[str]:
-        rating, allowed = whole_number(cell), SCALES[scale]
+        rating, allowed = whole_number(cell), self._survey.allowed(code)[scale]
         if rating is None or rating not in allowed:
             yield f"{where}: {cell[:40]!r} is no whole number from {allowed[0]} to {allowed[-1]}."
         elif self.answers[code].setdefault(scale, rating) != rating:
@@ -81,7 +84,7 @@ class _Reading:
                     yield f"{path}: the item {code}, row {number} as exported, is gone. Put it back, or add --partial."
 
 
-def _stored(folder: Path) -> Answers:
+def stored_answers(folder: Path) -> Answers:
     if not (folder / RATINGS).exists():
         return {}
     with expecting_layout(folder / RATINGS, "Delete it, and import the answers again."):
@@ -93,7 +96,7 @@ def load_ratings(survey: str | os.PathLike[str]) -> "DataFrame":
     import pandas
 
     folder = Path(survey).expanduser()
-    key, answers = open_survey(folder), _stored(folder)
+    key, answers = open_survey(folder), stored_answers(folder)
     rows: list[dict[str, Any]] = [
         {"rater": rater, "system": system, "sentence": key.sentences[place], "source": source, "output": output}
         | {"copy": is_copy(source, output)}

@@ -1,24 +1,19 @@
-"""Writes a survey's folder: the key, and each rater's form and sheets."""
+"""Writes a rating survey's folder: the key, and each rater's form and sheets."""
 
 import logging
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import yaml
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from data_prep.errors import UserError, check_choice
 from data_prep.files import new_folder
-from data_prep.sheets import Rows, csv_line, write_csv, write_xlsx
-from nmt_simplify.human.survey import KEY, SCALES, Design, Survey, draw_survey
+from nmt_simplify.human.forms import FormItem, Question, form_words, write_forms
+from nmt_simplify.human.key import KEY
+from nmt_simplify.human.survey import SCALES, Design, Survey, draw_survey
 from nmt_simplify.metrics.stemming import snowball_algorithm
 from nmt_simplify.pipeline.finished import SharedSet, open_runs, shared_sets
 
 log = logging.getLogger(__name__)
-
-INSTRUCTION_LANGUAGES = ("en", "nl")
 
 
 def rated_set(folders: Sequence[str], name: str | None) -> SharedSet:
@@ -42,16 +37,14 @@ def export_survey(
     instructions: str | None = None,
 ) -> Survey:
     snowball_algorithm(lang)  # refuses a language that the import could not score
-    instructions = instructions or (lang if lang in INSTRUCTION_LANGUAGES else "en")
-    check_choice("--instructions", instructions, INSTRUCTION_LANGUAGES)
-    words = yaml.safe_load(files(__package__).joinpath(f"form/{instructions}.yaml").read_bytes())
+    words = form_words(instructions, lang)
     columns = [*words["columns"], *(words["scales"][scale]["column"] for scale in SCALES)]
     survey = draw_survey(sources, systems, references, lang, columns, design)
     with new_folder(folder) as unfinished:
         survey.save(unfinished)
         (unfinished / "raters").mkdir()
         for rater in survey.raters:
-            _write_rater(unfinished / "raters", survey, rater, words)
+            write_forms(unfinished / "raters", rater, lang, words, columns, _items(survey, rater, words))
     log.info(
         "Each rater has %d items. Send them their .html, .xlsx or .csv from %s, and keep %s to yourself.",
         len(survey.items) // len(survey.raters),
@@ -61,24 +54,10 @@ def export_survey(
     return survey
 
 
-def _write_rater(folder: Path, survey: Survey, rater: str, words: dict[str, Any]) -> None:
-    scales = [
-        words["scales"][scale] | {"options": list(zip(values, words["scales"][scale]["labels"], strict=True))}
-        for scale, values in SCALES.items()
+def _items(survey: Survey, rater: str, words: dict[str, Any]) -> list[FormItem]:
+    questions = [
+        Question(f"{scale['name']}.", scale["question"], list(zip(values, scale["labels"], strict=True)))
+        for name, values in SCALES.items()
+        for scale in [words["scales"][name]]
     ]
-    items = [[code, *survey.texts(code)] for code in survey.codes(rater)]
-    rows: Rows = [survey.columns, *([*item, *[None] * len(SCALES)] for item in items)]
-    write_csv(folder / f"{rater}.csv", rows)
-    notes = [*words["task"], words["in_sheet"]]
-    for scale in scales:
-        options = ", ".join(f"{value} = {label}" for value, label in scale["options"])
-        notes.append(f"{scale['name']}: {scale['question']} {scale['help']} {options}.")
-    write_xlsx(folder / f"{rater}.xlsx", rows, notes, dict(enumerate(SCALES.values(), len(items[0]))))
-
-    # The page only appends ratings to these lines, so that quoting is done in one place.
-    saved = {"name": f"{rater}-answers.csv", "header": csv_line(survey.columns), "lines": list(map(csv_line, items))}
-    environment = Environment(loader=PackageLoader(__package__, "form"), autoescape=True, undefined=StrictUndefined)
-    page = environment.get_template("form.html").render(
-        words=words, scales=scales, items=items, rater=rater, lang=survey.lang, saved=saved
-    )
-    (folder / f"{rater}.html").write_text(page, encoding="utf-8")
+    return [FormItem(code, survey.texts(code), questions, survey.texts(code)) for code in survey.codes(rater)]

@@ -1,4 +1,4 @@
-"""A rating survey's key: what each rater is shown, under which code. Raters never see it."""
+"""A rating survey's key: which output of which sentence each item is."""
 
 import hashlib
 import json
@@ -10,14 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from data_prep.errors import UserError
-from data_prep.files import expecting_layout, read_versioned, write_json
+from data_prep.files import expecting_layout, write_json
+from nmt_simplify.human.key import FORMAT_VERSION, KEY, Key, new_code, read_key
 from nmt_simplify.metrics.baselines import BASELINES
 
-FORMAT_VERSION = 1
-KEY = "key.json"
 SCALES = {"meaning": range(1, 6), "grammar": range(1, 6), "simplicity": range(-2, 3)}
-# Letters alone, without vowels: a spreadsheet reads no number, date or word in such a code.
-_CODE_LETTERS, _CODE_LENGTH = "bcdfghjklmnpqrstvwxz", 10
 
 
 class Item(NamedTuple):
@@ -27,21 +24,17 @@ class Item(NamedTuple):
 
 
 @dataclass
-class Survey:
+class Survey(Key):
     lang: str  # of the sentences
-    columns: list[str]  # of an answer sheet: the code, the two texts, then one for each scale
+    columns: list[str]
     sentences: list[int]  # each sentence's number in its test set
     sources: list[str]
     references: list[list[str]]
     outputs: dict[str, list[str]]
-    items: dict[str, Item]  # by code, each rater's in the order shown
+    items: dict[str, Item]
 
-    @property
-    def raters(self) -> list[str]:
-        return list(dict.fromkeys(item.rater for item in self.items.values()))
-
-    def codes(self, rater: str) -> list[str]:
-        return [code for code, item in self.items.items() if item.rater == rater]
+    def allowed(self, code: str) -> dict[str, range]:
+        return SCALES
 
     def texts(self, code: str) -> tuple[str, str]:
         _, system, place = self.items[code]
@@ -96,16 +89,14 @@ def draw_survey(
         own = [Item(rater, system, place) for system in outputs for place in range(size)]
         generator.shuffle(own)
         for item in own:
-            while (code := "".join(generator.choices(_CODE_LETTERS, k=_CODE_LENGTH))) in items:
-                continue
-            items[code] = item
+            items[new_code(generator, items)] = item
     numbers = [place + 1 for place in drawn]
     return Survey(lang, columns, numbers, sample(sources), list(map(sample, references)), outputs, items)
 
 
 def open_survey(folder: Path) -> Survey:
-    if not (folder / KEY).is_file():
-        raise UserError(f"{folder} has no {KEY}. Name the folder that `nmt-simplify survey export` made.")
+    if "survey" not in (key := read_key(folder)):
+        raise UserError(f"{folder} is no rating survey. A comprehension study's answers are in its answers.csv.")
     with expecting_layout(folder / KEY, "Export the survey again, with the same runs, raters and seed."):
-        stored = read_versioned(folder / KEY, FORMAT_VERSION)["survey"]
+        stored = key["survey"]
         return Survey(**stored | {"items": {code: Item(*item) for code, item in stored["items"].items()}})

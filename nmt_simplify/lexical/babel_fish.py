@@ -62,11 +62,17 @@ class BabelFish:
             return sentence, []
         decisions = self._decide(line, offered)
         replacements = [(one.term, one.chosen) for one in decisions if one.chosen.sense != ITSELF]
-        in_terms = {place for term, _ in offered for place in range(term.first, term.after)}
-        plain = (token for place, token in enumerate(line.tokens) if place not in in_terms)
-        shouted = sentence.isupper() and any(token.kind == "word" and len(token.text) > 1 for token in plain)
         grammar = self.resources.lang if self.resources.method.agreement else None
-        return rewrite(line, replacements, shouted, grammar), decisions
+        return rewrite(line, replacements, self._shouted(line, decisions), grammar), decisions
+
+    def _shouted(self, line: Line, decisions: Sequence[Decision]) -> bool:
+        """`TAKE 1 TAB` is in capitals throughout, and `PO BID` only has acronyms."""
+        if not line.text.isupper():
+            return False
+        language = self.resources.language
+        in_terms = {place for one in decisions for place in range(one.term.first, one.term.after)}
+        words = (token.key for place, token in enumerate(line.tokens) if token.kind == "word" and place not in in_terms)
+        return any(word[1:] and (word in language.frequencies or word in language.drugs) for word in words)
 
     def _decide(self, line: Line, offered: Sequence[tuple[Term, Sequence[Candidate]]]) -> list[Decision]:
         language, method = self.resources.language, self.resources.method

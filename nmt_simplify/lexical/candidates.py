@@ -43,7 +43,7 @@ class CandidateMaker:
                 share = _LATER_WORDING**position if sense.layer.curated and self._method.priors else 1
                 others.setdefault(text.lower(), self._candidate(text, rank, weight * share, wording))
         others.pop(written.lower(), None)
-        if self._method.agreement and any(_explained(line, term, text) for text in others):
+        if self._method.agreement and (_defined(line, term) or any(_explained(line, term, text) for text in others)):
             others = {}
         return [self._candidate(written, ITSELF, own_weight), *others.values()]
 
@@ -70,9 +70,13 @@ class CandidateMaker:
                 text = _in_running_text(text)
                 if re.search(r"\d", text):  # a new number could be read as a dose
                     continue
-                if self._method.simpler_only and self._read(text)[2] <= self._read(written)[2]:
+                if self._method.simpler_only and not self._simpler(text, written):
                     continue
             yield wording, text
+
+    def _simpler(self, text: str, written: str) -> bool:
+        one_word = text.lower().removesuffix("s") == written.lower().removesuffix("s")
+        return not one_word and self._read(text)[2] > self._read(written)[2]
 
     def _candidate(self, text: str, sense: int, weight: float, wording: Wording | None = None) -> Candidate:
         ids, out_of_context, _ = self._read(text)
@@ -100,3 +104,12 @@ def _explained(line: Line, term: Term, text: str) -> bool:
         return False
     link, text = r"(?: ?\(| o[rf] )", re.escape(text)
     return bool(re.search(rf"\b{text}{link}$", before) or re.match(rf"{link}{text}\b", after))
+
+
+def _defined(line: Line, term: Term) -> bool:
+    """Whether it is an acronym in brackets behind the words that it stands for: `atrial fibrillation (AF)`."""
+    if (line.key(term.first - 1), line.key(term.after)) != ("(", ")") or not re.fullmatch("[a-z]{2,6}", term.key):
+        return False
+    before = line.tokens[max(term.first - 2 - len(term.key), 0) : term.first - 1]
+    letters = r"\b" + "[^.,;:0-9]*".join(term.key)
+    return line.tokens[term.first].text[:2].isupper() and bool(re.search(letters, " ".join(one.key for one in before)))

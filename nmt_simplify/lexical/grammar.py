@@ -7,8 +7,9 @@ from nmt_simplify.lexical.lexicons.lexicon import Wording
 from nmt_simplify.lexical.terms import Line, Term
 from nmt_simplify.lexical.tokens import SLOT
 
-_ONE = re.compile(r"0*1|1/[2-4]|3/4|[¼½¾]|a|an|one|i|half|each|every|per|een|één|halve|elke|iedere")
+_ONE = re.compile(r"0*1|0,\d+|1/[2-4]|3/4|[¼½¾]|a|an|one|i|half|each|every|per|een|één|halve|elke|iedere")
 _SEVERAL = re.compile(r"two|three|four|five|six|seven|eight|nine|ten|twelve|ii|iii|few|twee|drie|vier|vijf|zes")
+_DETERMINER = re.compile("a|an|one|two|three|four")
 _VOWEL_SOUND = re.compile(r"(?i:(?!uni[^m]|u[rst][aeio]|eu|once|one\b)[aeiou]|hour|x-)|[FHLMNRSX][A-Z]")
 _DE_AND_HET = [("de", "het"), ("deze", "dit"), ("elke", "elk"), ("iedere", "ieder"), ("onze", "ons")]
 
@@ -19,6 +20,8 @@ def counted(wording: Wording, line: Line, term: Term, words: Container[str]) -> 
     place = slots[-1] if slots else term.first - 1
     if line.key(term.after) == "(" and line.key(term.after + 1) == "s":
         several = False
+    elif not slots and line.kind(place) == "number" and _DETERMINER.fullmatch(line.key(place - 1)):
+        several = False  # one 500 milligram tablet
     elif _ONE.fullmatch(line.key(place)):
         several = "/" in line.key(place) and line.kind(place - 1) == "number"  # 1 1/2
     elif line.kind(place) == "number" or _SEVERAL.fullmatch(line.key(place)):

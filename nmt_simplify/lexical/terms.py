@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nmt_simplify.lexical.lexicons.lexicon import Sense, Stack
+from nmt_simplify.lexical.lexicons.lexicon import INVENTORIES, Sense, Stack
 from nmt_simplify.lexical.patient_language import PatientLanguage
 from nmt_simplify.lexical.settings import Method
 from nmt_simplify.lexical.tokens import SLOT, Token, exact_key, shorthand_key
+
+_ORDINARY = 5  # uses in the corpus, from which a word in lower case is not taken for an abbreviation
 
 
 class Term(NamedTuple):
@@ -100,6 +102,8 @@ class TermFinder:
         written = written.replace(".", "")
         exact = [sense for sense in senses if sense.concept.spelling == written]
         senses = exact or [sense for sense in senses if not sense.concept.spelling]
+        if self._method.shorthand and written[1:].islower() and self._language.frequencies.get(key, 0) >= _ORDINARY:
+            senses = [sense for sense in senses if sense.layer.kind not in INVENTORIES]  # they list `him` and `pet`
         # Only a curated lexicon's terms may take in a number or a mark: UMLS has `5 mg` and `type 2` as concepts.
         plain = all(word.replace("'", "").replace(".", "").isalpha() for word in key.replace(" / ", " ").split())
         return senses if plain else [sense for sense in senses if sense.layer.curated]

@@ -37,3 +37,15 @@ save: Save answers
 saved: Saved as {name}.
 saved_early: Saved as {name}, but some items are not rated yet.
 no_storage: This browser cannot remember your answers. Save them before you close the page.
+comprehension:  # what differs in that study
+  title: Understanding instructions
+  columns: [code, instruction, question, options, answer (number)]
+  texts: [Instruction]
+  task:
+    - Each item has an instruction for a medicine, and a question about it. Choose one answer.
+    - Go by the instruction alone, and look nothing up. If you are unsure, choose what seems likeliest.
+    - The instructions are not meant for you, and may be wrong. Do not take them as medical advice.
+  in_sheet: Put the number of your answer in the last column. Leave the column ‘code’ as it is.
+  scales: {}
+  progress: "{done} of {total} answered"
+  saved_early: Saved as {name}, but some questions are not answered yet.

@@ -37,3 +37,15 @@ save: Antwoorden opslaan
 saved: Opgeslagen als {name}.
 saved_early: Opgeslagen als {name}, maar nog niet alles is beoordeeld.
 no_storage: Deze browser kan uw antwoorden niet onthouden. Sla ze op voordat u de pagina sluit.
+comprehension:
+  title: Instructies begrijpen
+  columns: [code, instructie, vraag, keuzes, antwoord (nummer)]
+  texts: [Instructie]
+  task:
+    - U ziet steeds een instructie voor een medicijn, met een vraag erover. Kies één antwoord.
+    - Gebruik alleen de instructie en zoek niets op. Twijfelt u? Kies dan wat u het beste lijkt.
+    - De instructies zijn niet voor u bedoeld en kunnen fout zijn. Ze zijn geen medisch advies.
+  in_sheet: Zet het nummer van uw antwoord in de laatste kolom. Laat de kolom ‘code’ zoals die is.
+  scales: {}
+  progress: "{done} van {total} beantwoord"
+  saved_early: Opgeslagen als {name}, maar nog niet alle vragen zijn beantwoord.

@@ -56,7 +56,8 @@ def _cdisc(path: Path, encoding: str) -> Iterator[Atom]:
         if codelist:
             concept = f"NCIT:{code}"  # not to be taken for a CUI, which looks alike
             yield Atom(concept, name, Role.PREFERRED)
-            yield from (Atom(concept, text.strip(), Role.SYNONYM) for text in (value, *synonyms.split(";")))
+            yield Atom(concept, value, Role.TERM_ONLY)  # a code in capitals
+            yield from (Atom(concept, text.strip(), Role.SYNONYM) for text in synonyms.split(";"))
 
 
 def _hpo(path: Path, encoding: str) -> Iterator[Atom]:

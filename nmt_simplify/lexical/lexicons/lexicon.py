@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+INVENTORIES = ("vanderbilt", "stetson", "berman", "wikipedia")  # of abbreviations
+
 
 class Wording(NamedTuple):
     text: str
