@@ -7,7 +7,8 @@ from data_prep.errors import UserError
 from nmt_simplify.config import load_configs
 
 CONF = Path(__file__).parents[1] / "conf"
-BUILDING_BLOCKS = {"dutch", "dutch_medical"}
+BUILDING_BLOCKS = {"dutch", "lexicons"}
+WITHOUT_CORPORA = {"data=instructions": "en", "data=laymaker": "en", "data=dutch_medical": "nl"}
 OPTIONS = sorted(
     f"{path.parent.name}={path.stem}" for path in CONF.glob("*/*.yaml") if path.stem not in BUILDING_BLOCKS
 )
@@ -15,7 +16,10 @@ OPTIONS = sorted(
 
 @pytest.mark.parametrize("option", OPTIONS)
 def test_every_option_composes(settings, option):
-    assert settings(option).run_dir.startswith("runs/")
+    lexical = ["system=lexical"] if option.startswith("lexical=") else []
+    if option in WITHOUT_CORPORA:
+        lexical = ["system=lexical", f"lexical={WITHOUT_CORPORA[option]}"]
+    assert settings(option, *lexical).run_dir.startswith("runs/")
 
 
 def test_the_thesis_profile_has_the_thesiss_values(settings):

@@ -20,13 +20,12 @@ _NO_VARIANCE = 1e-9
 def analyse_comprehension(folder: Path) -> dict[str, DataFrame]:
     """Also leaves the answers in `answers.csv`, for other statistics programs."""
     study, given = open_comprehension(folder), stored_answers(folder)
-    rows: list[list[Value]] = [
-        [trial.rater, trial.task + 1, trial.version, task.hardness, getattr(task, trial.version)]
-        + [task.options[chosen], int(chosen == 0)]
-        for code, trial in study.items.items()
-        if given.get(code)
-        for task, chosen in [(study.tasks[trial.task], trial.order[given[code][ANSWER] - 1])]
-    ]
+    rows: list[list[Value]] = []
+    for code, (rater, number, version, order) in study.items.items():
+        if given.get(code):
+            task, chosen = study.tasks[number], order[given[code][ANSWER] - 1]
+            text = getattr(task, version)
+            rows.append([rater, number + 1, version, task.hardness, text, task.options[chosen], int(chosen == 0)])
     if not rows:
         raise UserError(f"{folder} has no answers yet. Run `nmt-simplify survey import {folder} ANSWERS.csv`.")
     header = ["participant", "item", "version", "hardness", "instruction", "answer", "correct"]

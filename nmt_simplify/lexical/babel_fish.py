@@ -63,16 +63,18 @@ class BabelFish:
         decisions = self._decide(line, offered)
         replacements = [(one.term, one.chosen) for one in decisions if one.chosen.sense != ITSELF]
         grammar = self.resources.lang if self.resources.method.agreement else None
-        return rewrite(line, replacements, self._shouted(line, decisions), grammar), decisions
+        return rewrite(line, replacements, self._in_capitals(line, decisions), grammar), decisions
 
-    def _shouted(self, line: Line, decisions: Sequence[Decision]) -> bool:
-        """`TAKE 1 TAB` is in capitals throughout, and `PO BID` only has acronyms."""
-        if not line.text.isupper():
-            return False
+    def _in_capitals(self, line: Line, decisions: Sequence[Decision]) -> set[int]:
+        """The places of ordinary words in capitals: `TAKE 1 TAB` has one, and `PO BID` only has acronyms."""
         language = self.resources.language
         in_terms = {place for one in decisions for place in range(one.term.first, one.term.after)}
-        words = (token.key for place, token in enumerate(line.tokens) if token.kind == "word" and place not in in_terms)
-        return any(word[1:] and (word in language.frequencies or word in language.drugs) for word in words)
+        return {
+            place
+            for place, token in enumerate(line.tokens)
+            if token.in_capitals and place not in in_terms
+            if token.key in language.frequencies or token.key in language.drugs
+        }
 
     def _decide(self, line: Line, offered: Sequence[tuple[Term, Sequence[Candidate]]]) -> list[Decision]:
         language, method = self.resources.language, self.resources.method

@@ -10,6 +10,7 @@ from nmt_simplify.lexical.tokens import SLOT
 _ONE = re.compile(r"0*1|0,\d+|1/[2-4]|3/4|[¼½¾]|a|an|one|i|half|each|every|per|een|één|halve|elke|iedere")
 _SEVERAL = re.compile(r"two|three|four|five|six|seven|eight|nine|ten|twelve|ii|iii|few|twee|drie|vier|vijf|zes")
 _DETERMINER = re.compile("a|an|one|two|three|four")
+_FORM = re.compile("(tab|tablet|cap|capsule|pill|dose|vial|bolus)s?|patch|suppository")
 _VOWEL_SOUND = re.compile(r"(?i:(?!uni[^m]|u[rst][aeio]|eu|once|one\b)[aeiou]|hour|x-)|[FHLMNRSX][A-Z]")
 _DE_AND_HET = [("de", "het"), ("deze", "dit"), ("elke", "elk"), ("iedere", "ieder"), ("onze", "ons")]
 
@@ -20,7 +21,9 @@ def counted(wording: Wording, line: Line, term: Term, words: Container[str]) -> 
     place = slots[-1] if slots else term.first - 1
     if line.key(term.after) == "(" and line.key(term.after + 1) == "s":
         several = False
-    elif not slots and line.kind(place) == "number" and _DETERMINER.fullmatch(line.key(place - 1)):
+    elif line.kind(place) == "number" and (
+        _DETERMINER.fullmatch(line.key(place - 1)) or _FORM.fullmatch(line.key(term.after))
+    ):
         several = False  # one 500 milligram tablet
     elif _ONE.fullmatch(line.key(place)):
         several = "/" in line.key(place) and line.kind(place - 1) == "number"  # 1 1/2

@@ -1,6 +1,6 @@
 """Puts replacements into a line, and copies the rest of it as it came."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from nmt_simplify.lexical.candidates import Candidate
 from nmt_simplify.lexical.grammar import article
@@ -9,9 +9,15 @@ from nmt_simplify.lexical.terms import Line, Term
 _OPENS_SENTENCE = ("", ".", "!", "?", ":")
 
 
-def rewrite(line: Line, replacements: Iterable[tuple[Term, Candidate]], shouted: bool, grammar: str | None) -> str:
-    """`shouted` lines are in capitals throughout. `grammar` is the language whose articles are to agree."""
-    edits = _edits(line, replacements, grammar)
+def rewrite(line: Line, replacements: Iterable[tuple[Term, Candidate]], capitals: Set[int], grammar: str | None) -> str:
+    """`capitals` has the places of ordinary words in capitals. `grammar` is the language whose articles agree."""
+    shouted = bool(capitals) and line.text.isupper()
+
+    def cased(term: Term, candidate: Candidate) -> Candidate:
+        in_heading = {term.first - 1, term.after} <= capitals and line.span(term.first, term.after).isupper()
+        return candidate._replace(text=candidate.text.upper()) if in_heading else candidate
+
+    edits = _edits(line, ((term, cased(term, candidate)) for term, candidate in replacements), grammar)
     return splice(line.text, ((start, end, text.upper() if shouted else text) for start, end, text in edits))
 
 
@@ -52,4 +58,7 @@ def _edits(
 
 def ends_sentence(line: Line, following: int) -> bool:
     """Whether an abbreviation's last dot is also a full stop."""
-    return following == len(line.tokens) or line.tokens[following].text.istitle() and len(line.key(following)) > 1
+    if following == len(line.tokens):
+        return True
+    word = line.tokens[following].text
+    return word[0].isupper() and word[1:].islower()

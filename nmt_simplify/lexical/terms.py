@@ -8,6 +8,7 @@ from nmt_simplify.lexical.patient_language import PatientLanguage
 from nmt_simplify.lexical.settings import Method
 from nmt_simplify.lexical.tokens import SLOT, Token, exact_key, shorthand_key
 
+_LONGEST_DOTTED = 6  # tokens, as in `b. i. d.`
 _ORDINARY = 5  # uses in the corpus, from which a word in lower case is not taken for an abbreviation
 
 
@@ -69,30 +70,19 @@ class TermFinder:
         return sorted(terms)
 
     def _starting_at(self, line: Line, first: int) -> Iterator[Term]:
-        method, stack = self._method, self._stack
+        shorthand = self._method.shorthand
         for after in range(first + 1, len(line.tokens) + 1):
-            tokens = line.tokens[first:after]
-            if (
-                not method.phrases
-                and after - first > 1
-                and not (method.shorthand and self._one_word(line, first, after))
-            ):
+            tokens, written = line.tokens[first:after], line.span(first, after)
+            if tokens[1:] and not (self._method.phrases or shorthand and self._one_word(line, after)):
                 return
-            keys = dict.fromkeys(
-                [exact_key(tokens), shorthand_key(tokens)] if method.shorthand else [exact_key(tokens)]
-            )
-            numbers = sum(token.kind == "number" for token in tokens)
+            keys = [] if SLOT in written else [exact_key(tokens), *([shorthand_key(tokens)] * shorthand)]
             hard = self._is_hard(line, first, after)
-            for key in keys if hard or self._has_sheet else ():
-                if SLOT in key and not numbers == key.count(SLOT) == key.count(SLOT) + line.span(first, after).count(
-                    SLOT
-                ):
-                    continue
-                if senses := self._senses(key, line.span(first, after), hard):
+            for key in dict.fromkeys(keys) if hard or self._has_sheet else ():
+                if senses := self._senses(key, written, hard):
                     yield Term(first, after, key, senses)
                     break
-            dot_follows = line.key(after) == "." or line.key(after - 1) == "."
-            if not any(map(stack.continues, keys)) and not (method.shorthand and dot_follows and after - first < 6):
+            dotted = shorthand and "." in (line.key(after), line.key(after - 1)) and len(tokens) < _LONGEST_DOTTED
+            if not dotted and not any(map(self._stack.continues, keys)):
                 return
 
     def _senses(self, key: str, written: str, hard: bool) -> Sequence[Sense]:
@@ -108,7 +98,7 @@ class TermFinder:
         plain = all(word.replace("'", "").replace(".", "").isalpha() for word in key.replace(" / ", " ").split())
         return senses if plain else [sense for sense in senses if sense.layer.curated]
 
-    def _one_word(self, line: Line, first: int, after: int) -> bool:
+    def _one_word(self, line: Line, after: int) -> bool:
         return line.touching(after - 1) or "number" in (line.kind(after - 2), line.kind(after - 1))
 
     def _is_hard(self, line: Line, first: int, after: int) -> bool:
@@ -120,8 +110,8 @@ class TermFinder:
         if len(tokens) == 1 and tokens[0].kind == "word":
             # `OR` or `AS` is an abbreviation, unless the plain words around it are in capitals too.
             around = [token for token in line.tokens[max(first - 1, 0) : after + 1] if token != tokens[0]]
-            shouted = any(_capitals(token) and not self.is_rare(token) for token in around)
-            return _capitals(tokens[0]) and not shouted
+            shouted = any(token.in_capitals and not self.is_rare(token) for token in around)
+            return tokens[0].in_capitals and not shouted
         return any(token.kind != "word" for token in tokens) and (len(tokens) > 1 or tokens[0].kind == "mark")
 
     def _stands_alone(self, line: Line, term: Term, taken: set[int]) -> bool:
@@ -142,9 +132,5 @@ class TermFinder:
             return not line.touching(first) or line.kind(left) == "number" or line.kind(left - 1) == "number"
         in_name = line.touching(left) and line.kind(left - 1) == "word" and left not in taken
         countable = any(wording.plural for sense in term.senses for wording in sense.concept.wordings)
-        acronym = _capitals(line.tokens[first]) and not countable  # 5-FU
+        acronym = line.tokens[first].in_capitals and not countable  # 5-FU
         return line.kind(left) == "number" and SLOT not in term.key and not in_name and not acronym
-
-
-def _capitals(token: Token) -> bool:
-    return len(token.text) > 1 and token.text.isupper()

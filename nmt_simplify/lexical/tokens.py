@@ -23,6 +23,10 @@ class Token(NamedTuple):
     kind: str  # word, number, mark or address
     key: str  # the normalised text
 
+    @property
+    def in_capitals(self) -> bool:
+        return len(self.text) > 1 and self.text.isupper()
+
 
 @lru_cache(maxsize=2**16)
 def _key(text: str) -> str:

@@ -33,15 +33,13 @@ class TableLexicon:
 
     def contested_words(self) -> set[str]:
         """The words among which a language model will have to choose."""
-        rivals = (
-            [wording for concept in concepts for wording in concept.wordings] for concepts in self.entries.values()
-        )
-        contested = (
-            wordings
-            for wordings, concepts in zip(rivals, self.entries.values(), strict=True)
-            if len(wordings) > 1 or len(concepts) > 1
-        )
-        texts = {f"{wording.text} {wording.plural}" for wordings in contested for wording in wordings}
+        texts = {
+            f"{wording.text} {wording.plural}"
+            for concepts in self.entries.values()
+            if len(concepts) > 1 or len(concepts[0].wordings) > 1
+            for concept in concepts
+            for wording in concept.wordings
+        }
         return {token.key for text in texts for token in tokenise(text)}
 
     def save(self, path: Path) -> None:
