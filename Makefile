@@ -5,7 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: install demo pivot zeroshot test
+.PHONY: install demo pivot zeroshot lexical bench-lexical test
 
 install: $(INSTALLED)
 
@@ -17,8 +17,11 @@ $(INSTALLED): pyproject.toml requirements.lock
 demo: $(INSTALLED)
 	$(BIN)/nmt-simplify run -m system=pivot,zeroshot profile=demo $(ARGS) --report runs/demo-report.html
 
-pivot zeroshot: $(INSTALLED)
+pivot zeroshot lexical: $(INSTALLED)
 	$(BIN)/nmt-simplify run system=$@ profile=$(PROFILE) $(ARGS)
+
+bench-lexical: $(INSTALLED)
+	$(BIN)/python experiments/bench_lexical.py
 
 test: $(INSTALLED)
 	$(BIN)/ruff check .

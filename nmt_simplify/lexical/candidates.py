@@ -16,7 +16,9 @@ from nmt_simplify.lexical.tokens import SLOT, tokenise
 ITSELF = -1
 _LATER_WORDING = 0.3  # of a curated concept, against the one before it
 _LEAST_SHARE = 1e-4
-_NEARBY = 3  # characters between a term and its explanation, as in ` (` or ` of`
+# What stands between a term and its explanation, and its greatest length.
+_LINK = r",? ?(?:\(|(?:or|is|are|means|of|of(?:te)?wel|zijn|betekent) )(?:(?:an?|the|een|de|het) )?"
+_NEARBY = 15
 
 
 class Candidate(NamedTuple):
@@ -102,8 +104,8 @@ def _explained(line: Line, term: Term, text: str) -> bool:
     before, after = line.text[max(start - reach, 0) : start].lower(), line.text[end : end + reach].lower()
     if text not in before and text not in after:
         return False
-    link, text = r"(?: ?\(| o[rf] )", re.escape(text)
-    return bool(re.search(rf"\b{text}{link}$", before) or re.match(rf"{link}{text}\b", after))
+    text = re.escape(text)
+    return bool(re.search(rf"\b{text}{_LINK}$", before) or re.match(rf"{_LINK}{text}\b", after))
 
 
 def _defined(line: Line, term: Term) -> bool:

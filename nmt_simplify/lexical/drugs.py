@@ -10,10 +10,11 @@ _SHORTEST_PREFIX = 2  # letters before a stem
 
 class Drugs:
     def __init__(self, entries: Iterable[str]) -> None:
-        """Each is a name, or a stem of generic names such as `-olol`."""
+        """Each is a name, a stem of generic names such as `-olol`, or an addition to any name such as `+xl`."""
         self.entries = [entry.strip() for entry in entries if entry.strip()]
         self._stems = tuple(entry[1:] for entry in self.entries if entry.startswith("-"))
-        self._names = {term_key(entry) for entry in self.entries if not entry.startswith("-")}
+        self._additions = {term_key(entry[1:]) for entry in self.entries if entry.startswith("+")}
+        self._names = {term_key(entry) for entry in self.entries if not entry.startswith(("-", "+"))}
         self._openings = {name.split()[0] for name in self._names if " " in name}
 
     def __contains__(self, word: str) -> bool:
@@ -26,4 +27,6 @@ class Drugs:
                 for end in range(start + 2, min(start + _LONGEST_NAME, len(tokens)) + 1):
                     if exact_key(tokens[start:end]) in self._names:
                         found.update(range(start, end))
-        return found
+        return found | {
+            place + 1 for place in found if place + 1 < len(tokens) and tokens[place + 1].key in self._additions
+        }

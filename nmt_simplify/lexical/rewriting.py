@@ -1,5 +1,6 @@
 """Puts replacements into a line, and copies the rest of it as it came."""
 
+import re
 from collections.abc import Iterable, Iterator, Set
 
 from nmt_simplify.lexical.candidates import Candidate
@@ -7,6 +8,8 @@ from nmt_simplify.lexical.grammar import article
 from nmt_simplify.lexical.terms import Line, Term
 
 _OPENS_SENTENCE = ("", ".", "!", "?", ":")
+# At a seam: `10mg` and `w/food` need the spaces that their short forms did without, and two numbers must stay two.
+_RUN_TOGETHER = re.compile(r"(?:[^\W_]|%)\x00[^\W_]|\d[.,:/–-]\x00\d|\d\x00[.,:/–-]\d")
 
 
 def rewrite(line: Line, replacements: Iterable[tuple[Term, Candidate]], capitals: Set[int], grammar: str | None) -> str:
@@ -25,14 +28,14 @@ def splice(line: str, edits: Iterable[tuple[int, int, str]]) -> str:
     """Each edit is a span of characters and its new text. They come in order."""
     pieces, done = [""], 0
     for start, end, text in edits:
-        if start < done:
-            continue
-        pieces += [line[done:start]] * (start > done)
-        # `10mg` and `w/food` need the spaces that their short forms did without.
-        gap_before = pieces[-1][-1:].isalnum() or pieces[-1][-1:] == "%"
-        pieces.append(" " * gap_before + text + " " * line[end : end + 1].isalnum())
-        done = end
-    return "".join([*pieces, line[done:]])
+        if start >= done:
+            pieces += [line[done:start], text] if start > done else [text]
+            done = end
+    pieces.append(line[done:])
+    result = ""
+    for piece in pieces:
+        result += " " * bool(_RUN_TOGETHER.search(f"{result[-2:]}\0{piece[:2]}")) + piece
+    return result
 
 
 def _edits(
