@@ -1,4 +1,4 @@
-"""The command line's grammar. Each command sets `command` to its name in `cli`."""
+"""The command line's grammar. Each command sets `command` to its function's name in `commands`."""
 
 from argparse import ArgumentParser
 from pathlib import Path

@@ -17,7 +17,7 @@ ITSELF = -1
 _LATER_WORDING = 0.3  # of a curated concept, against the one before it
 _LEAST_SHARE = 1e-4
 # What stands between a term and its explanation, and its greatest length.
-_LINK = r",? ?(?:\(|(?:or|is|are|means|of|of(?:te)?wel|zijn|betekent) )(?:(?:an?|the|een|de|het) )?"
+_LINK = r",? ?(?:\( ?|(?:or|is|are|means|of|of(?:te)?wel|zijn|betekent) )(?:(?:an?|the|een|de|het) )?"
 _NEARBY = 15
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Set
 from nmt_simplify.lexical.candidates import Candidate
 from nmt_simplify.lexical.grammar import article
 from nmt_simplify.lexical.terms import Line, Term
+from nmt_simplify.lexical.tokens import DIGIT, WITHIN_NUMBER
 
 _OPENS_SENTENCE = ("", ".", "!", "?", ":")
 # At a seam: `10mg` and `w/food` need the spaces that their short forms did without, and two numbers must stay two.
-_RUN_TOGETHER = re.compile(r"(?:[^\W_]|%)\x00[^\W_]|\d[.,:/–-]\x00\d|\d\x00[.,:/–-]\d")
+_RUN_TOGETHER = re.compile(rf"(?:[^\W_]|%)\x00[^\W_]|{DIGIT}(?:{WITHIN_NUMBER}\x00|\x00{WITHIN_NUMBER}){DIGIT}")
 
 
 def rewrite(line: Line, replacements: Iterable[tuple[Term, Candidate]], capitals: Set[int], grammar: str | None) -> str:

@@ -62,7 +62,7 @@ class TermFinder:
         found = [term for first in range(len(line.tokens)) for term in self._starting_at(line, first)]
         taken: set[int] = set()
         terms = []
-        for term in sorted(found, key=lambda term: term.first - term.after):
+        for term in sorted(found, key=lambda term: (term.first - term.after, -len(term.key))):
             places = range(term.first, term.after)
             if taken.isdisjoint(places) and drugs.isdisjoint(places) and self._stands_alone(line, term, taken):
                 taken.update(places)

@@ -7,13 +7,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 SLOT = "_"  # in a lexicon's term: any number
+DIGIT, WITHIN_NUMBER = r"[\d¼½¾]", "[.,:/–-]"
 _LETTER = r"(?:[^\W\d_¼½¾²³¹⁰-⁹₀-₉]|[\u0300-\u036f])"
 _TOKEN = re.compile(
     r"(?P<address>(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]*\w)"
-    r"|(?P<number>(?:\d+|(?<![\w.])\.\d+)(?:[.,:/–-]\d+)*[¼½¾]?|[¼½¾])"
+    rf"|(?P<number>(?:{DIGIT}+|(?<![\w.])\.\d+)(?:{WITHIN_NUMBER}{DIGIT}+)*)"
     rf"|(?P<word>(?:{_LETTER}\.)+{_LETTER}(?!{_LETTER})|{_LETTER}+(?:['’-]{_LETTER}+)*)"
     r"|(?P<mark>\S)"
 )
+_PLAIN_WORDS = re.compile("[a-z]+(?: [a-z]+)*")  # most terms, which are their own key
 
 
 class Token(NamedTuple):
@@ -43,11 +45,11 @@ def token_keys(line: str) -> list[str]:
 
 def exact_key(tokens: Sequence[Token]) -> str:
     """What a term is looked up by. Letter case, spacing and hyphens make no difference."""
-    return " ".join(token.key for token in tokens).replace(" - ", " ").replace("-", " ")
+    return " ".join(one.key.replace("-", " ") if one.kind == "word" else one.key for one in tokens).replace(" - ", " ")
 
 
 def term_key(term: str) -> str:
-    return exact_key(tokenise(term))
+    return term if _PLAIN_WORDS.fullmatch(term) else exact_key(tokenise(term))
 
 
 def shorthand_key(tokens: Sequence[Token]) -> str:
