@@ -141,3 +141,17 @@ def test_sentences_without_numbers_do_not_hide_a_lost_one():
     sources = ["Neem nu 5 mg.", "Neem nu 6 mg.", *["Bel de arts."] * 8]
     scores = score(sources, ["Neem nu iets.", *sources[1:]], [sources])["scores"]
     assert (scores["numbers_kept"], scores["units_kept"], scores["faithful"]) == (50, 50, 90)
+
+
+@pytest.mark.parametrize(
+    ("shorthand", "right", "wrong"),
+    [
+        ("1 tab b.i.d.", "1 tablet twice a day", "1 tablet once a day"),
+        ("5 mg TDS", "5 mg three times a day", "5 mg four times a day"),
+        ("5mg OD", "5 milligrams once a day", "5 milligrams once a week"),
+        ("1 gtt OD qid", "1 drop in the right eye four times a day", "1 drop in the right eye once a day"),
+    ],
+)
+def test_shorthand_is_read(shorthand, right, wrong):
+    assert problems(shorthand, right, "en", "en") == {}
+    assert problems(shorthand, wrong, "en", "en") != {}

@@ -14,7 +14,7 @@ from nmt_simplify.metrics.segments import Segment
 from nmt_simplify.metrics.tokens import tokenize
 
 # Raise it when a rule or a word list changes.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 
 class Faithfulness(Metric):

@@ -41,6 +41,16 @@ units:
   teaspoons: teaspoon teaspoons teaspoonful teaspoonfuls tsp
   tablespoons: tablespoon tablespoons tablespoonful tablespoonfuls tbsp
 phrases:
+  # Prescription shorthand. Without a dose before it, `od` may be the right eye.
+  '\b(?:q\.?d|q ?day|qdaily)\b|(?<=mg )o\.?d\b': 1 time per day
+  '\bb\.?(?:i\.?)?d\b': 2 times per day
+  '\bt\.?(?:i\.?d|d\.?s)\b': 3 times per day
+  '\bq\.?(?:i\.?d|d\.?s)\b': 4 times per day
+  '\bq ?(?:wk|week|weekly)\b': 1 time per week
+  '\bq ?(?:mo|month|monthly)\b': 1 time per month
+  '\bii\b(?= (?:tab|cap|puff|gtt|drop|spray))': '2'
+  '\b(?:f/u|s/l)\b': ''
+  '/ ?24 ?h(?:rs?|ours?)?\b': ' per day'
   'international units?': iu
   'mm hg|millimet(?:er|re)s? of mercury': mmhg
   'degrees (?:celsius|centigrade)': degrees
@@ -74,6 +84,6 @@ negations: >-
 not_negations: '\bnot (?:only|just)\b|\bor not\b|\bno\. ?(?=\d)'
 implied_negations: >-
   absen\w+ lack\w* negative exclud\w+ rule[sd]?\sout stop\w* discontinu\w+ withh[eo]ld\w* prevent\w* except rarely
-  seldom hardly fail\w* refus\w+ nil npo non(?!e\b|etheless)\w+ un(?!der|til|i[a-z])\w{3,} \w+less free
+  seldom hardly fail\w* refus\w+ nil npo nbm nkda nte non(?!e\b|etheless)\w+ un(?!der|til|i[a-z])\w{3,} \w+less free
   a(?:symptom|typi|febri|septi)\w+ in(?:act|compl|adequ|toler|suff|effec|compat|operab|abil|correc|visib|curab|frequ)\w+
   i(?:rrev|rreg|mmob|mposs|lleg)\w+
