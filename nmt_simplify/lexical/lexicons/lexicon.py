@@ -45,7 +45,8 @@ class Sense(NamedTuple):
 
 
 def default_trust(kind: str) -> float:
-    return {"sheet": 1e9, "table": 1e4}.get(kind, 1.0)
+    """Chosen on dev data. Berman's and Wikipedia's lists hold many obscure senses, and no frequencies."""
+    return {"sheet": 1e9, "table": 1e4, "berman": 1.0, "wikipedia": 1.0}.get(kind, 30.0)
 
 
 class Stack:
