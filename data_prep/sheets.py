@@ -95,7 +95,9 @@ def read_sheet(path: Path, columns: Sequence[str], encoding: str = "utf-8") -> l
             if any(cell.strip() for cell in row):
                 found.append((number, [(row + [""] * width)[header.index(name)].strip() for name in wanted]))
         return found
-    raise UserError(f"{path} has no header with the columns {', '.join(wanted)}. Put a row with these names above them.")
+    raise UserError(
+        f"{path} has no header with the columns {', '.join(wanted)}. Put a row with these names above them."
+    )
 
 
 def whole_number(cell: str) -> int | None:

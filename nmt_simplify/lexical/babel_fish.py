@@ -83,8 +83,8 @@ class BabelFish:
         choices = []
         for (term, candidates), following in zip(offered, starts[1:], strict=True):
             full_stop = line.key(term.after - 1) == "." and ends_sentence(line, term.after)
-            choices.append(Choice(candidates, ids[term.after - full_stop : following]))
-        start = model.extend(model.start, ids[: starts[0]])[1]
+            choices.append(Choice(candidates, model.abridged(ids[term.after - full_stop : following])))
+        start = model.extend(model.start, model.abridged(ids[: starts[0]]))[1]
         chosen = beam_search(model, start, choices, method.beam_size)
         decisions = []
         for (term, candidates), place, scores in zip(

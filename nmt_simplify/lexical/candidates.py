@@ -11,7 +11,7 @@ from nmt_simplify.lexical.lexicons.lexicon import Sense, Wording
 from nmt_simplify.lexical.patient_language import PatientLanguage
 from nmt_simplify.lexical.settings import Method, Tuned
 from nmt_simplify.lexical.terms import Line, Term
-from nmt_simplify.lexical.tokens import SLOT, tokenise
+from nmt_simplify.lexical.tokens import SLOT, token_keys
 
 ITSELF = -1
 _LATER_WORDING = 0.3  # of a curated concept, against the one before it
@@ -88,7 +88,7 @@ class CandidateMaker:
 
     def _read_text(self, text: str) -> tuple[tuple[int, ...], float, int]:
         """Its ids, its probability out of context, and the frequency of its rarest word."""
-        language, words = self._language, [token.key for token in tokenise(text)]
+        language, words = self._language, token_keys(text)
         ids = tuple(map(language.id, words))
         return ids, language.out_of_context(ids), min(language.frequencies.get(word, 0) for word in words)
 

@@ -21,7 +21,7 @@ class Term(NamedTuple):
 
 class Line:
     def __init__(self, text: str, tokens: Sequence[Token]) -> None:
-        self.text, self.tokens = text, tokens
+        self.text, self.tokens, self.keys = text, tokens, [token.key for token in tokens]
 
     def key(self, place: int) -> str:
         return self.tokens[place].key if 0 <= place < len(self.tokens) else ""
@@ -51,7 +51,7 @@ class Line:
 class TermFinder:
     def __init__(self, language: PatientLanguage, stack: Stack, method: Method, threshold: int) -> None:
         self._language, self._stack, self._method, self._threshold = language, stack, method, threshold
-        self._has_sheet = any(layer.kind == "sheet" for layer in stack.layers)
+        self._has_service = any(layer.kind == "uts" for layer in stack.layers)
 
     def is_rare(self, token: Token) -> bool:
         return self._language.is_rare(token, self._threshold)
@@ -70,20 +70,28 @@ class TermFinder:
         return sorted(terms)
 
     def _starting_at(self, line: Line, first: int) -> Iterator[Term]:
-        shorthand = self._method.shorthand
+        method, stack = self._method, self._stack
         for after in range(first + 1, len(line.tokens) + 1):
-            tokens, written = line.tokens[first:after], line.span(first, after)
-            if tokens[1:] and not (self._method.phrases or shorthand and self._one_word(line, after)):
+            if after > first + 1 and not (method.phrases or method.shorthand and self._one_word(line, after)):
                 return
-            keys = [] if SLOT in written else [exact_key(tokens), *([shorthand_key(tokens)] * shorthand)]
-            hard = self._is_hard(line, first, after)
-            for key in dict.fromkeys(keys) if hard or self._has_sheet else ():
-                if senses := self._senses(key, written, hard):
+            keys = self._keys(line, first, after)
+            # Most words are no term, which is the quickest thing to find out. But a service may only get hard words.
+            for key in keys if self._has_service else filter(stack.senses, keys):
+                if senses := self._senses(key, line.span(first, after), self._is_hard(line, first, after)):
                     yield Term(first, after, key, senses)
                     break
-            dotted = shorthand and "." in (line.key(after), line.key(after - 1)) and len(tokens) < _LONGEST_DOTTED
-            if not dotted and not any(map(self._stack.continues, keys)):
+            dotted = "." in line.keys[after - 1 : after + 1] and after - first < _LONGEST_DOTTED
+            if not any(map(stack.continues, keys)) and not (method.shorthand and dotted):
                 return
+
+    def _keys(self, line: Line, first: int, after: int) -> Sequence[str]:
+        words = line.keys[first:after]
+        if "".join(words).isalpha():
+            return [" ".join(words)]
+        if SLOT in words:
+            return []
+        tokens = line.tokens[first:after]
+        return list(dict.fromkeys([exact_key(tokens), *([shorthand_key(tokens)] if self._method.shorthand else [])]))
 
     def _senses(self, key: str, written: str, hard: bool) -> Sequence[Sense]:
         if not hard and not any(layer.kind == "sheet" and layer.lexicon.concepts(key) for layer in self._stack.layers):

@@ -36,7 +36,7 @@ def _key(text: str) -> str:
 
 
 def tokenise(line: str) -> list[Token]:
-    return [Token(found[0], *found.span(), found.lastgroup or "", _key(found[0])) for found in _TOKEN.finditer(line)]
+    return [Token(text := one[0], *one.span(), one.lastgroup or "", _key(text)) for one in _TOKEN.finditer(line)]
 
 
 def token_keys(line: str) -> list[str]:

@@ -63,6 +63,11 @@ class NgramModel:
             total += score
         return total, state
 
+    def abridged(self, words: list[int]) -> list[int]:
+        """Without the middle of a long run, which scores the same whatever came before the run."""
+        reach = len(self.orders) - 1
+        return words[:reach] + words[max(reach, len(words) - reach) :]
+
     def score(self, sentence: Sequence[str]) -> float:
         return self.extend(self.start, [*(self.ids.get(word, UNKNOWN) for word in sentence), END])[0]
 
