@@ -1,9 +1,10 @@
-"""The lexical simplifier's speed: starting, simplifying, and learning a language model from MedQuAD."""
+"""The lexical simplifier's speed: starting, simplifying, learning a language model, and indexing a lexicon."""
 
-import resource
+import random
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -11,12 +12,14 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from data_prep.corpora import Source
-from data_prep.files import read_lines
+from data_prep.files import read_lines, write_lines
 from data_prep.readers import read_rows
 from nmt_simplify import load
 from nmt_simplify.config import load_configs
 from nmt_simplify.lexical.drugs import Drugs
 from nmt_simplify.lexical.patient_language import learn_language, sentences
+from nmt_simplify.lexical.settings import LexiconSource
+from nmt_simplify.lexical.stored import store_lexicon
 from nmt_simplify.pipeline.cache import Cache
 from nmt_simplify.pipeline.sources import Sources, read_test_set
 
@@ -39,12 +42,36 @@ def sentences_a_second(model: str, texts: list[str]) -> float:
 
 
 def learn(corpus: Source, drugs: Path, folder: Path) -> str:
-    start = time.perf_counter()
     paragraphs = [row[0] for row in read_rows(corpus)]
     words = sum(len(paragraph.split()) for paragraph in paragraphs)
     learn_language(sentences(paragraphs), Drugs(read_lines(drugs)), order=6, word_classes=True).save(folder)
-    gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    return f"language model on {words:,} words: {time.perf_counter() - start:.1f} s, {gigabytes:.2f} GB"
+    return f"language model on {words:,} words"
+
+
+def index(rows: int, folder: Path) -> str:
+    store_lexicon(folder, LexiconSource("umls", str(folder / "MRCONSO.RRF")), "en")
+    return f"index of {rows:,} made-up UMLS rows"
+
+
+def write_mrconso(rows: int, folder: Path) -> None:
+    generator = random.Random(1)
+    names = ("".join(generator.choices("abcdefghij ", k=30)) for _ in range(rows))
+    lines = (f"C{row // 4}|ENG|S|L|VO|S|N|A||||MSH|SY|D|N{name}|0|N||" for row, name in enumerate(names))
+    write_lines(folder / "MRCONSO.RRF", lines)
+
+
+def measured(job: Callable[..., str], *arguments: object) -> str:
+    start = time.perf_counter()
+    name = job(*arguments)
+    # Not getrusage, whose peak a new process inherits. This needs Linux.
+    peak = next(line for line in read_lines(Path("/proc/self/status")) if line.startswith("VmHWM"))
+    return f"{name}: {time.perf_counter() - start:.1f} s, {int(peak.split()[1]) / 1e6:.2f} GB"
+
+
+def print_measured(job: Callable[..., str], *arguments: object) -> None:
+    """In a process of its own, so that the peak memory is this job's."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        print(pool.submit(measured, job, *arguments).result())
 
 
 def main(scratch: Path) -> None:
@@ -58,9 +85,11 @@ def main(scratch: Path) -> None:
             print(f"{model}: {speed:,.0f} sentences a second on the {len(texts):,} distinct ones of {name}")
         if "medquad" in config.lexical.corpus:
             corpus = sources.group("corpus", config.lexical.corpus)["medquad"]
-            # A process of its own, so that the peak memory is this job's.
-            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                print(pool.submit(learn, corpus, sources.file("drugs", config.lexical.drugs), scratch).result())
+            print_measured(learn, corpus, sources.file("drugs", config.lexical.drugs), scratch)
+    for rows in 100_000, 1_000_000:
+        (folder := scratch / str(rows)).mkdir()
+        write_mrconso(rows, folder)
+        print_measured(index, rows, folder)
 
 
 if __name__ == "__main__":

@@ -94,6 +94,13 @@ def test_an_ablation_reruns_only_what_it_changes(lexical_run, rerun):
         rerun("lexical.write_arpa=true", "crossval.folds=0")
 
 
+def test_a_terminology_is_trusted_less_behind_a_table(rerun, tmp_path):
+    (tmp_path / "senses.txt").write_text("zyx\tpain\t1\n")
+    files = [f"lexical.lexicons.{name}={{kind:stetson,file:{tmp_path}/senses.txt}}" for name in ("first", "last")]
+    folder = rerun(*files, "lexical.stack=[first,bundled,last]", "until=train")
+    assert [one["trust"] for one in read_json(folder.system)["lexical"]["lexicons"]] == [30, 1e4, 1]
+
+
 def test_a_ready_arpa_file_gives_the_same_model(lexical_run, rerun):
     folder = rerun(f"lexical.arpa={lexical_run.path}/models/lexical/language/model.arpa", "until=train")
     explained = [list(map(str, load(one.path).explain("2 gtt OD, DC if pt worse")[1])) for one in (folder, lexical_run)]

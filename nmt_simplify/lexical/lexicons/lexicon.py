@@ -1,6 +1,6 @@
 """What every lexicon offers, and a stack of them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
@@ -44,9 +44,10 @@ class Sense(NamedTuple):
     layer: Layer
 
 
-def default_trust(kind: str) -> float:
-    """Chosen on dev data. Berman's and Wikipedia's lists hold many obscure senses, and no frequencies."""
-    return {"sheet": 1e9, "table": 1e4, "berman": 1.0, "wikipedia": 1.0}.get(kind, 30.0)
+def default_trust(kind: str, earlier: Collection[str] = ()) -> float:
+    """Chosen on dev data. What a table leaves over is mostly obscure, as is much of the lists without frequencies."""
+    obscure = "table" in earlier or kind in ("berman", "wikipedia")
+    return {"sheet": 1e9, "table": 1e4}.get(kind, 1.0 if obscure else 30.0)
 
 
 class Stack:
