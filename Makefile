@@ -23,7 +23,9 @@ pivot zeroshot lexical: $(INSTALLED)
 bench-lexical: $(INSTALLED)
 	$(BIN)/python experiments/bench_lexical.py
 
+# kenlm needs a C++ compiler, which the other targets must do without.
 test: $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock kenlm || echo "The kenlm test will skip."
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

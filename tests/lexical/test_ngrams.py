@@ -2,7 +2,6 @@ import math
 import random
 from itertools import product
 
-import kenlm
 import pytest
 
 from data_prep.errors import UserError
@@ -32,6 +31,7 @@ def model():
 
 
 def test_kenlm_gives_the_same_scores_for_the_arpa_file(model, tmp_path):
+    kenlm = pytest.importorskip("kenlm")
     write_arpa(tmp_path / "model.arpa", model)
     model.save(tmp_path)
     peer, read, loaded = (
