@@ -33,6 +33,11 @@ def check_range(group: str, settings: object, names: str, low: float, high: floa
             raise UserError(f"{group}.{name} is {value}; it must be {allowed}.")
 
 
+def check_sentences(sentences: Sequence[str]) -> None:
+    if isinstance(sentences, str):
+        raise UserError("Give a list of sentences, not one string: simplify([text]).")
+
+
 def raise_problems(problems: Sequence[str]) -> None:
     """Several at once, so that a sheet can be put right in one go."""
     if problems:

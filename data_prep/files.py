@@ -18,6 +18,7 @@ from typing import IO, Any, cast
 from data_prep.errors import UserError
 
 STANDARD_INPUT = Path("-")
+BUNDLED = Path(__file__).with_name("bundled")
 
 
 def file_on_disk(path: Path) -> Path:

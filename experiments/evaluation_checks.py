@@ -1,11 +1,10 @@
 """Measures the evaluation itself: the cost of resampling, and how often the faithfulness checks flag good text."""
 
 import time
-from importlib.resources import files
 
 from data_prep.corpora import Source
 from data_prep.downloads import data_folder
-from data_prep.files import read_lines
+from data_prep.files import BUNDLED, read_lines
 from nmt_simplify.metrics.baselines import unrelated
 from nmt_simplify.metrics.comparison import Comparison
 from nmt_simplify.metrics.faithfulness.checks import Faithfulness
@@ -29,7 +28,7 @@ def time_resampling() -> None:
 
 
 def flagged_references() -> None:
-    table = str(files("data_prep") / "bundled/medical_nl/test.tsv")
+    table = str(BUNDLED / "medical_nl/test.tsv")
     sources, references = read_test_set(Source([table], columns=["source", "reference_1", "reference_2"]))
     sources, outputs = sources * 2, references[0] + references[1]
     checks = Faithfulness("nl", "nl")

@@ -1,15 +1,13 @@
 """Turns a sheet of multiple-choice questions into a comprehension study's folder."""
 
 import logging
-from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 
 from data_prep.errors import UserError
-from data_prep.files import new_folder
+from data_prep.files import BUNDLED
 from data_prep.sheets import read_sheet
 from nmt_simplify.human.comprehension import COMPREHENSION, HARDEST, Comprehension, Task, draw_trials
-from nmt_simplify.human.forms import FormItem, Question, form_words, listed, write_forms
+from nmt_simplify.human.forms import FormItem, Question, form_words, listed, write_survey
 from nmt_simplify.human.key import KEY
 from nmt_simplify.lexical.babel_fish import BabelFish
 
@@ -23,7 +21,7 @@ def read_tasks(path: Path | None, model: BabelFish, encoding: str) -> list[Task]
     if path is None:
         if model.resources.lang != "en":
             raise UserError("The bundled questions are English. Give your own with --questions.")
-        path, encoding = Path(str(files("data_prep"))) / "bundled/instructions_en/questions.csv", "utf-8"
+        path, encoding = BUNDLED / "instructions_en/questions.csv", "utf-8"
     tasks = []
     for number, cells in read_sheet(path, ["instruction", "question", "correct", "wrong"], encoding):
         instruction, question, correct, wrong = (" ".join(cell.split()) for cell in cells)
@@ -48,20 +46,13 @@ def export_comprehension(
     words |= words[COMPREHENSION]
     trials = draw_trials(tasks, participants, min(_PAPER_ITEMS, len(tasks)) if size is None else size, seed)
     study = Comprehension(lang, words["columns"], tasks, trials)
-    with new_folder(folder) as unfinished:
-        study.save(unfinished)
-        (unfinished / "raters").mkdir()
-        for rater in study.raters:
-            write_forms(unfinished / "raters", rater, lang, words, study.columns, list(_items(study, rater)))
+    write_survey(folder, study, words, lambda code: _item(study, code))
     log.info("Send each participant one file from %s, and keep %s to yourself.", folder / "raters", KEY)
     return study
 
 
-def _items(study: Comprehension, rater: str) -> Iterator[FormItem]:
-    for code in study.codes(rater):
-        trial = study.items[code]
-        task = study.tasks[trial.task]
-        text, options = getattr(task, trial.version), list(enumerate((task.options[one] for one in trial.order), 1))
-        yield FormItem(
-            code, [text], [Question("", task.question, options)], [text, task.question, listed(options, "\n")]
-        )
+def _item(study: Comprehension, code: str) -> FormItem:
+    trial = study.items[code]
+    task = study.tasks[trial.task]
+    text, options = getattr(task, trial.version), list(enumerate((task.options[one] for one in trial.order), 1))
+    return FormItem(code, [text], [Question("", task.question, options)], [text, task.question, listed(options, "\n")])

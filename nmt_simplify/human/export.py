@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from data_prep.errors import UserError, check_choice
-from data_prep.files import new_folder
-from nmt_simplify.human.forms import FormItem, Question, form_words, write_forms
+from nmt_simplify.human.forms import FormItem, Question, form_words, write_survey
 from nmt_simplify.human.key import KEY
 from nmt_simplify.human.survey import SCALES, Design, Survey, draw_survey
 from nmt_simplify.metrics.stemming import snowball_algorithm
@@ -40,11 +39,8 @@ def export_survey(
     words = form_words(instructions, lang)
     columns = [*words["columns"], *(words["scales"][scale]["column"] for scale in SCALES)]
     survey = draw_survey(sources, systems, references, lang, columns, design)
-    with new_folder(folder) as unfinished:
-        survey.save(unfinished)
-        (unfinished / "raters").mkdir()
-        for rater in survey.raters:
-            write_forms(unfinished / "raters", rater, lang, words, columns, _items(survey, rater, words))
+    questions = [_question(words["scales"][name], values) for name, values in SCALES.items()]
+    write_survey(folder, survey, words, lambda code: FormItem(code, survey.texts(code), questions, survey.texts(code)))
     log.info(
         "Each rater has %d items. Send them their .html, .xlsx or .csv from %s, and keep %s to yourself.",
         len(survey.items) // len(survey.raters),
@@ -54,10 +50,5 @@ def export_survey(
     return survey
 
 
-def _items(survey: Survey, rater: str, words: dict[str, Any]) -> list[FormItem]:
-    questions = [
-        Question(f"{scale['name']}.", scale["question"], list(zip(values, scale["labels"], strict=True)))
-        for name, values in SCALES.items()
-        for scale in [words["scales"][name]]
-    ]
-    return [FormItem(code, survey.texts(code), questions, survey.texts(code)) for code in survey.codes(rater)]
+def _question(scale: dict[str, Any], values: range) -> Question:
+    return Question(f"{scale['name']}.", scale["question"], list(zip(values, scale["labels"], strict=True)))

@@ -1,15 +1,17 @@
-"""One rater's items as a page, an xlsx file and a CSV file."""
+"""A survey's folder: its key, and each rater's items as a page, an xlsx file and a CSV file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from data_prep.errors import check_choice
+from data_prep.files import new_folder
 from data_prep.sheets import Rows, csv_line, write_csv, write_xlsx
+from nmt_simplify.human.key import Key
 
 INSTRUCTION_LANGUAGES = ("en", "nl")
 
@@ -34,9 +36,21 @@ def form_words(instructions: str | None, lang: str) -> dict[str, Any]:
     return words
 
 
-def write_forms(
-    folder: Path, rater: str, lang: str, words: dict[str, Any], columns: Sequence[str], items: Sequence[FormItem]
+def write_survey(folder: Path, key: Key, words: dict[str, Any], item: Callable[[str], FormItem]) -> None:
+    """A new folder with the key and every rater's files. `item` gives what a code shows."""
+    environment = Environment(loader=PackageLoader(__package__, "form"), autoescape=True, undefined=StrictUndefined)
+    form = environment.get_template("form.html")
+    with new_folder(folder) as unfinished:
+        key.save(unfinished)
+        (raters := unfinished / "raters").mkdir()
+        for rater in key.raters:
+            _write_rater(raters, rater, key, words, form, list(map(item, key.codes(rater))))
+
+
+def _write_rater(
+    folder: Path, rater: str, key: Key, words: dict[str, Any], form: Template, items: Sequence[FormItem]
 ) -> None:
+    columns = key.columns
     given = [[item.code, *item.cells] for item in items]
     rows: Rows = [columns, *([*row, *[None] * (len(columns) - len(row))] for row in given)]
     write_csv(folder / f"{rater}.csv", rows)
@@ -51,8 +65,7 @@ def write_forms(
 
     # The page only appends answers to these lines, so that quoting is done in one place.
     saved = {"name": f"{rater}-answers.csv", "header": csv_line(columns), "lines": list(map(csv_line, given))}
-    environment = Environment(loader=PackageLoader(__package__, "form"), autoescape=True, undefined=StrictUndefined)
-    page = environment.get_template("form.html").render(words=words, items=items, rater=rater, lang=lang, saved=saved)
+    page = form.render(words=words, items=items, rater=rater, lang=key.lang, saved=saved)
     (folder / f"{rater}.html").write_text(page, encoding="utf-8")
 
 

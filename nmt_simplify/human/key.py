@@ -20,6 +20,7 @@ class Shown(Protocol):
 
 
 class Key:
+    lang: str  # of the sentences
     columns: list[str]  # of an answer sheet: the code, the texts, then one for each answer
     items: Mapping[str, Shown]  # by code, each rater's in the order shown
 
@@ -32,6 +33,9 @@ class Key:
 
     def allowed(self, code: str) -> dict[str, range]:
         """The values of each answer that an item asks for."""
+        raise NotImplementedError
+
+    def save(self, folder: Path) -> None:
         raise NotImplementedError
 
 

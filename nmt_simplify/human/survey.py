@@ -25,7 +25,7 @@ class Item(NamedTuple):
 
 @dataclass
 class Survey(Key):
-    lang: str  # of the sentences
+    lang: str
     columns: list[str]
     sentences: list[int]  # each sentence's number in its test set
     sources: list[str]

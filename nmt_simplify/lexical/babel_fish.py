@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from data_prep.errors import UserError
+from data_prep.errors import check_sentences
 from nmt_simplify.lexical.candidates import ITSELF, Candidate, CandidateMaker
 from nmt_simplify.lexical.lexicons.lexicon import Stack
 from nmt_simplify.lexical.ngrams.model import END
@@ -47,17 +47,16 @@ class Resources:
 class BabelFish:
     def __init__(self, resources: Resources, tuned: Tuned) -> None:
         self.resources, self.tuned = resources, tuned
-        self.finder = TermFinder(resources.language, resources.stack, resources.method, tuned.threshold)
+        self._finder = TermFinder(resources.language, resources.stack, resources.method, tuned.threshold)
         self._maker = CandidateMaker(resources.language, resources.method, tuned)
 
     def simplify(self, sentences: Sequence[str]) -> list[str]:
-        if isinstance(sentences, str):
-            raise UserError("Give a list of sentences, not one string: simplify([text]).")
+        check_sentences(sentences)
         return [self.explain(sentence)[0] for sentence in sentences]
 
     def explain(self, sentence: str) -> tuple[str, list[Decision]]:
         line = Line(sentence, tokenise(sentence))
-        offered = [(term, self._maker.candidates(line, term)) for term in self.finder.terms(line)]
+        offered = [(term, self._maker.candidates(line, term)) for term in self._finder.terms(line)]
         if not (offered := [(term, candidates) for term, candidates in offered if len(candidates) > 1]):
             return sentence, []
         decisions = self._decide(line, offered)

@@ -70,14 +70,14 @@ class CrossValidation:
 
     def _scores(self, counts: Array, places: list[int], resampler: Resampler) -> dict[str, Any]:
         tested = (np.intersect1d(fold.test, places) for fold in self._folds)
-        by_fold = [self._own.scores(counts[rows]) for rows in tested if len(rows)]
+        by_fold = [self._own.measures.scores(counts[rows]) for rows in tested if len(rows)]
         saris, measures = [scores["sari"] for scores in by_fold], self._own.measures
         sari, own = measures.names.index("sari"), self._counts[BABEL_FISH]
         return {
             "sari": fmean(saris),
             "sari_deviation": stdev(saris) if saris[1:] else None,
             "pinc": fmean(scores["pinc"] for scores in by_fold),
-            "pooled_sari": self._own.scores(counts[places])["sari"],
+            "pooled_sari": self._own.measures.scores(counts[places])["sari"],
             "interval": resampler.intervals(counts[places], measures.score_counts)[sari],
             "p": None
             if counts is own
@@ -87,7 +87,7 @@ class CrossValidation:
     def _by_threshold(self, typical: dict[str, Tuned]) -> Iterator[dict[str, Any]]:
         for threshold in sorted(self._resources.method.grid.threshold):
             scores = {
-                name: trials.scores(trials.counts(replace(typical[name], threshold=threshold)))
+                name: trials.measures.scores(trials.counts(replace(typical[name], threshold=threshold)))
                 for name, trials in self._trials.items()
             }
             hard = hard_percentage(self._sources, self._resources.language, threshold)
@@ -96,7 +96,7 @@ class CrossValidation:
     def _by_k_and_r(self, threshold: int) -> Iterator[dict[str, float]]:
         method = self._resources.method
         for k, r in product([method.k] if method.k else sorted(method.grid.k), sorted(method.grid.r)):
-            yield {"k": k, "r": r, "sari": self._own.scores(self._own.counts(Tuned(threshold, k, r)))["sari"]}
+            yield {"k": k, "r": r, "sari": self._own.measures.scores(self._own.counts(Tuned(threshold, k, r)))["sari"]}
 
 
 def _median(settings: Sequence[Tuned]) -> Tuned:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from data_prep.corpora import DataSettings, Source
 from data_prep.errors import UserError, check_choice, check_range
-from nmt_simplify.lexical.lexicons.lexicon import INVENTORIES
+from nmt_simplify.lexical.lexicons.lexicon import CURATED, INVENTORIES
 
 LANGUAGES = ("en", "nl")
-LEXICON_KINDS = ("sheet", "table", "umls", "uts", "chv", "cdisc", "hpo", *INVENTORIES)
+LEXICON_KINDS = (*CURATED, "umls", "uts", "chv", "cdisc", "hpo", *INVENTORIES)
 
 
 @dataclass

@@ -9,12 +9,12 @@ from typing import Any
 import yaml
 
 from data_prep.errors import UserError
-from data_prep.files import read_json, read_lines
+from data_prep.files import BUNDLED, read_json, read_lines
 from nmt_simplify.lexical.babel_fish import BabelFish, Resources
 from nmt_simplify.lexical.drugs import Drugs
 from nmt_simplify.lexical.lexicons.formats import read_atoms
 from nmt_simplify.lexical.lexicons.index import IndexedLexicon, build_index
-from nmt_simplify.lexical.lexicons.lexicon import Layer, Lexicon, Stack, default_trust
+from nmt_simplify.lexical.lexicons.lexicon import CURATED, Layer, Lexicon, Stack, default_trust
 from nmt_simplify.lexical.lexicons.table import TableLexicon, load_table, read_tables, read_user_sheet
 from nmt_simplify.lexical.lexicons.uts import UtsLexicon
 from nmt_simplify.lexical.patient_language import learn_language, load_language, sentences
@@ -31,7 +31,7 @@ def lexicon_folder(place: int) -> str:
 def store_lexicon(folder: Path, source: LexiconSource, lang: str) -> int:
     """Returns the number of its terms."""
     path = Path(source.file)
-    if source.kind in ("sheet", "table"):
+    if source.kind in CURATED:
         table = (read_user_sheet if source.kind == "sheet" else read_tables)(path, source.encoding)
         table.save(folder / _TABLE)
         count = len(table.entries)
@@ -42,15 +42,16 @@ def store_lexicon(folder: Path, source: LexiconSource, lang: str) -> int:
     return count
 
 
-def open_layer(folder: Path, source: LexiconSource, lang: str, method: Method) -> Layer:
+def open_layer(folder: Path, source: LexiconSource, lang: str, method: Method, earlier: Sequence[str] = ()) -> Layer:
+    """`earlier` has the kinds above it in its stack."""
     lexicon: Lexicon
     if source.kind == "uts":
         lexicon = UtsLexicon(lang, method.k or max(method.grid.k))
-    elif source.kind in ("sheet", "table"):
+    elif source.kind in CURATED:
         lexicon = load_table(folder / _TABLE)
     else:
         lexicon = IndexedLexicon(folder / _INDEX)
-    return Layer(lexicon, source.kind, source.trust or default_trust(source.kind))
+    return Layer(lexicon, source.kind, source.trust or default_trust(source.kind, earlier))
 
 
 def contested_words(layers: Sequence[Layer]) -> set[str]:
@@ -77,7 +78,7 @@ def load_model(folder: Path, description: dict[str, Any]) -> BabelFish:
 
 def load_bundled(lang: str) -> BabelFish:
     """Built afresh from its text files, which takes well under a second."""
-    folder = Path(str(files("data_prep"))) / "bundled" / f"lexical_{lang}"
+    folder = BUNDLED / f"lexical_{lang}"
     method = _method(yaml.safe_load(files("nmt_simplify.conf").joinpath("babelfish/extended.yaml").read_bytes()))
     layers = [Layer(read_tables(folder / "lexicon"), "table", default_trust("table"))]
     corpus = (line for path in sorted((folder / "corpus").glob("*.txt")) for line in read_lines(path))

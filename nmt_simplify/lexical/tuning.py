@@ -32,9 +32,6 @@ class Trials:
             self._rows.update(zip(new, Measures([Sari(), Pinc()], {"new": new}).counts["new"], strict=True))
         return np.array([self._rows[segment] for segment in segments])
 
-    def scores(self, counts: Array) -> dict[str, float]:
-        return dict(zip(self.measures.names, self.measures.score_counts(counts.sum(axis=0).tolist()), strict=True))
-
     def best(self, method: Method, places: list[int] | None = None) -> Tuned:
         """As in the paper: the threshold first, then k and r together. A value that is set is not tuned."""
         grid, rows = method.grid, places or slice(None)
@@ -42,7 +39,7 @@ class Trials:
         pairs = list(product([method.k] if method.k else grid.k, [method.r] if method.r else grid.r))
 
         def best_of(settings: list[Tuned]) -> Tuned:
-            return max(settings, key=lambda setting: self.scores(self.counts(setting)[rows])["sari"])
+            return max(settings, key=lambda setting: self.measures.scores(self.counts(setting)[rows])["sari"])
 
         threshold = best_of([Tuned(threshold, *pairs[0]) for threshold in thresholds]).threshold
         return best_of([Tuned(threshold, k, r) for k, r in pairs])

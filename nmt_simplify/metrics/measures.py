@@ -60,8 +60,12 @@ class Measures:
         parts = zip(self._metrics, self._columns, strict=True)
         return [score for metric, columns in parts for score in metric.score_counts(totals[columns])]
 
+    def scores(self, counts: Array) -> dict[str, float]:
+        """`counts` has a row for each sentence."""
+        return dict(zip(self.names, self.score_counts(counts.sum(axis=0).tolist()), strict=True))
+
     def corpus_scores(self, system: str) -> dict[str, float]:
-        return dict(zip(self.names, self.score_counts(self.counts[system].sum(axis=0).tolist()), strict=True))
+        return self.scores(self.counts[system])
 
     def sentence_scores(self, system: str) -> list[dict[str, float]]:
         """Each sentence scored as a corpus of its own."""

@@ -13,7 +13,7 @@ from data_prep.readers import read_rows
 from data_prep.text import sentence_key
 from nmt_simplify.lexical.babel_fish import BabelFish, Resources
 from nmt_simplify.lexical.drugs import Drugs
-from nmt_simplify.lexical.lexicons.lexicon import Layer, Stack, default_trust
+from nmt_simplify.lexical.lexicons.lexicon import Layer, Stack
 from nmt_simplify.lexical.lexicons.uts import api_key, service_url
 from nmt_simplify.lexical.ngrams.arpa import read_arpa, write_arpa
 from nmt_simplify.lexical.patient_language import learn_language, load_language, sentences
@@ -63,8 +63,7 @@ class LexicalModel:
                     lambda folder: {"out": store_lexicon(folder, source, lang)},
                 ).folder
         earlier = [one.kind for one in self._settings.lexicons.values()][:place]
-        trust = source.trust or default_trust(source.kind, earlier)
-        return open_layer(folder, replace(source, trust=trust), lang, self._method)
+        return open_layer(folder, source, lang, self._method, earlier)
 
     def _language(self, contested: list[str], held_out: Sequence[Source]) -> Path:
         settings, method, corpus = self._settings, self._method, list(self._settings.corpus.values())
@@ -104,7 +103,11 @@ class LexicalModel:
         def build(_: Path) -> Counts:
             trials = Trials(lambda setting: BabelFish(self.resources, setting).simplify(sources), sources, references)
             best = trials.best(self._method)
-            return {"in": len(sources), "tuned": asdict(best), "sari": trials.scores(trials.counts(best))["sari"]}
+            return {
+                "in": len(sources),
+                "tuned": asdict(best),
+                "sari": trials.measures.scores(trials.counts(best))["sari"],
+            }
 
         identity = [self.identity, sources, references]
         counts = self._cache.stage("tune", name, identity, list(self.folders.values()), build).counts

@@ -11,7 +11,7 @@ from data_prep.built_set import BuiltSet
 from data_prep.corpora import DataSettings, Source
 from data_prep.downloads import fetch, sha256
 from data_prep.errors import UserError, check_choice, naming
-from data_prep.files import file_on_disk
+from data_prep.files import BUNDLED, file_on_disk
 from data_prep.progress import track
 from data_prep.readers import read_rows
 from data_prep.synthetic.generator import write_corpus
@@ -126,7 +126,7 @@ class Sources:
             check_choice("The download", name, self._data.downloads)
             return fetch(self._data.downloads[name]) / member
         if scheme == "bundled":
-            return Path(str(files("data_prep"))) / "bundled" / rest
+            return BUNDLED / rest
         if scheme == "package":
             name, _, member = rest.partition("/")
             # Found, not imported. A dotted name would import its parent.

@@ -16,9 +16,8 @@ _STATISTICS = {
 }
 
 
-def crossval_tables(run: FinishedRun, test_set: str) -> list[Table]:
+def crossval_tables(run: FinishedRun, test_set: str, found: dict[str, Any]) -> list[Table]:
     about = f"{test_set} ({'; '.join(filter(None, [run.labels[test_set], run.name]))})"
-    found = run.cross_validations()[test_set]
     with run.folder.undamaged():
         subsets = {name or "all": one for name, one in found["subsets"].items()}
         statistics = [

@@ -82,7 +82,7 @@ def _cross_validations(runs: Sequence[FinishedRun]) -> Iterator[Block]:
     for run in runs:
         for name, found in run.cross_validations().items():
             about = f"on all of {name} ({run.name})"
-            yield from crossval_tables(run, name)
+            yield from crossval_tables(run, name, found)
             with run.folder.undamaged():
                 threshold = found["threshold"]
                 yield Plot(

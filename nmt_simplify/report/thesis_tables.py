@@ -22,7 +22,8 @@ def thesis_text(findings: Findings) -> str:
     for shared in findings.sets:
         sections += [*(table.markdown() for table in system_tables(findings, shared)), _examples(shared)]
     for run in findings.runs:
-        sections += [table.markdown() for name in run.cross_validations() for table in crossval_tables(run, name)]
+        for name, found in run.cross_validations().items():
+            sections += [table.markdown() for table in crossval_tables(run, name, found)]
     return "\n\n".join(filter(None, sections))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from data_prep.casing import restore_casing
-from data_prep.errors import UserError
+from data_prep.errors import check_sentences
 from data_prep.files import read_json
 from data_prep.text import TextSettings, normalise
 from nmt_simplify.engines.decoder import Decoder
@@ -25,8 +25,7 @@ class Chain:
 
     def trace(self, sentences: Sequence[str]) -> dict[str, list[str]]:
         """Every hop's output as ordinary text, by the name of its variety."""
-        if isinstance(sentences, str):
-            raise UserError("Give a list of sentences, not one string: simplify([text]).")
+        check_sentences(sentences)
         language = self._steps[0][0].source_language
         cased = TextSettings(False, self._text.strip_punctuation)
         sources = [normalise(sentence, language, cased) for sentence in sentences]

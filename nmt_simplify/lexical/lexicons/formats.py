@@ -12,7 +12,7 @@ from nmt_simplify.lexical.lexicons.index import Atom, Role
 
 UMLS_LANGUAGES = {"en": "ENG", "nl": "DUT"}
 _DRUG_NAME_TYPES = ("IN", "PIN", "BN")  # RxNorm's ingredients and brands
-_CLINICAL_CODELISTS = re.compile("Frequency|Route of Admin|Unit$|Pharmaceutical Dosage Form|Anatomical Location")
+_CLINICAL_CODELISTS = "Frequency|Route of Admin|Unit$|Pharmaceutical Dosage Form|Anatomical Location"
 _OBO_SYNONYM = re.compile(r'synonym: "((?:[^"\\]|\\.)*)" EXACT( layperson)?')
 
 
@@ -49,9 +49,7 @@ def _chv(path: Path, encoding: str) -> Iterator[Atom]:
 def _cdisc(path: Path, encoding: str) -> Iterator[Atom]:
     """The codelists of prescriptions and anatomy. The rest are mostly questionnaires' item codes."""
     columns = ["Code", "CDISC Submission Value", "CDISC Synonym(s)", "NCI Preferred Term", "Codelist Code"]
-    source = Source(
-        [str(path)], "tsv", columns, where={"Codelist Name": _CLINICAL_CODELISTS.pattern}, encoding=encoding
-    )
+    source = Source([str(path)], "tsv", columns, where={"Codelist Name": _CLINICAL_CODELISTS}, encoding=encoding)
     for code, value, synonyms, name, codelist in read_rows(source):
         if codelist:
             concept = f"NCIT:{code}"  # not to be taken for a CUI, which looks alike

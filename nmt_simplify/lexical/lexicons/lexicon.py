@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+CURATED = ("sheet", "table")
 INVENTORIES = ("vanderbilt", "stetson", "berman", "wikipedia")  # of abbreviations
 
 
@@ -36,7 +37,7 @@ class Layer(NamedTuple):
     @property
     def curated(self) -> bool:
         """Written for this purpose: its wordings are plain, and it has the last word on its terms."""
-        return self.kind in ("sheet", "table")
+        return self.kind in CURATED
 
 
 class Sense(NamedTuple):

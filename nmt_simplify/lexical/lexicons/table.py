@@ -8,7 +8,7 @@ from data_prep.errors import UserError
 from data_prep.files import read_json, read_lines, write_json
 from data_prep.sheets import read_sheet
 from nmt_simplify.lexical.lexicons.lexicon import Concept, Wording
-from nmt_simplify.lexical.tokens import SLOT, term_key, tokenise
+from nmt_simplify.lexical.tokens import SLOT, term_key, token_keys
 
 LEAVE = "="
 _FORMS = re.compile(r"\{(.*?)\}")
@@ -40,7 +40,7 @@ class TableLexicon:
             for concept in concepts
             for wording in concept.wordings
         }
-        return {token.key for text in texts for token in tokenise(text)}
+        return {word for text in texts for word in token_keys(text)}
 
     def save(self, path: Path) -> None:
         write_json(path, self.entries)
