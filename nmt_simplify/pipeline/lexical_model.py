@@ -31,7 +31,8 @@ def locate_resources(settings: LexicalSettings, sources: Sources) -> LexicalSett
         if lexicon.kind == "uts":
             api_key()
         else:
-            lexicons[name] = replace(lexicon, file=str(sources.file(f"lexical.lexicons.{name}", lexicon.file)))
+            path = sources.file(f"lexical.lexicons.{name}", lexicon.file, or_folder=lexicon.kind == "table")
+            lexicons[name] = replace(lexicon, file=str(path))
     return replace(
         settings,
         lexicons=lexicons,

@@ -100,16 +100,15 @@ class Sources:
     def group(self, setting: str, sources: dict[str, Source], width: int | None = None) -> dict[str, Source]:
         return {name: self._source(f"{setting}.{name}", source, width) for name, source in sources.items()}
 
-    def file(self, setting: str, name: str) -> Path:
-        """A file, or a folder of files."""
+    def file(self, setting: str, name: str, or_folder: bool = False) -> Path:
         with naming(setting):
             path = self._locate(name)
-            if not file_on_disk(path).exists():
+            if or_folder and path.is_dir():
+                self.checksums |= {f"{name}/{one.name}": sha256(one) for one in sorted(path.iterdir()) if one.is_file()}
+            elif file_on_disk(path).is_file():
+                self.checksums[name] = sha256(file_on_disk(path))
+            else:
                 raise UserError(f"There is no file {path}. Check the path.")
-            members = {f"{name}/{one.name}": one for one in sorted(path.iterdir())} if path.is_dir() else {}
-            for key, file in (members or {name: file_on_disk(path)}).items():
-                if file.is_file():
-                    self.checksums[key] = sha256(file)
         return path
 
     def _source(self, setting: str, source: Source, width: int | None) -> Source:

@@ -135,6 +135,7 @@ def test_metamaps_output_takes_the_baselines_place(overrides, tmp_path, capsys):
         ("lexical.stack=[umls]", "set lexical.lexicons.umls.file"),
         ("lexical.stack=[ulms]", "choose one of"),
         ("lexical.drugs=none.txt", "lexical.drugs: There is no file"),
+        ("data.test_sets.instructions.files=['bundled:lexical_en']", "instructions: There is no file"),
         ("lexical.lang=nl", "lexical.lang is nl"),
         ("lexical.tune_on=instructions", "lexical.tune_on"),
         ("crossval.folds=1", "crossval.folds"),
