@@ -6,8 +6,8 @@ defaults:
   - select: per_seed
   - split: thesis
   - subword: subword_nmt
-  - model: thesis
   - engine: native
+  - model: thesis
   - train: thesis
   - decode: thesis
   - lexical: en
@@ -23,3 +23,4 @@ seed: 1
 until: score
 run_dir: ""
 cache_dir: runs/.cache
+workers: 1

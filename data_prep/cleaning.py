@@ -1,10 +1,10 @@
 """Drops the pairs that no model should learn from, and counts each by its reason."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from data_prep.duplicates import without_duplicates
 from data_prep.errors import check_range
 from data_prep.pairs import Pair
 from data_prep.text import TextSettings, tokenise
@@ -29,26 +29,25 @@ class CleanSettings(TextSettings):
 
 def filter_pairs(pairs: Iterable[Pair], settings: CleanSettings, dropped: Counter[str]) -> Iterator[Pair]:
     """The usable ones among normalised pairs."""
-    seen: set[bytes] = set()
+    usable = _usable(pairs, settings, dropped)
+    return without_duplicates(usable, dropped) if settings.deduplicate else usable
+
+
+def _usable(pairs: Iterable[Pair], settings: CleanSettings, dropped: Counter[str]) -> Iterator[Pair]:
+    short, limit = settings.short_characters, settings.max_tokens
     for pair in pairs:
-        reason = _fault(pair, settings)
-        if reason is None and settings.deduplicate:
-            # Digests, since tens of millions of pairs do not fit in memory as text.
-            digest = hashlib.blake2b(f"{pair.source}\t{pair.target}".encode(), digest_size=8).digest()
-            reason = "duplicate" if digest in seen else None
-            seen.add(digest)
-        if reason is None:
-            yield pair
+        source, target, _ = pair
+        if not source or not target:
+            dropped["empty"] += 1
+        elif len(source) <= short and len(target) <= short:
+            dropped["too short"] += 1
+        elif (len(source) > limit and _over(source, limit)) or (len(target) > limit and _over(target, limit)):
+            dropped["too long"] += 1
         else:
-            dropped[reason] += 1
+            yield pair
 
 
-def _fault(pair: Pair, settings: CleanSettings) -> str | None:
-    if not pair.source or not pair.target:
-        return "empty"
-    longest = max(len(pair.source), len(pair.target))
-    if longest <= settings.short_characters:
-        return "too short"
-    if longest > settings.max_tokens and any(len(tokenise(side)) > settings.max_tokens for side in pair[:2]):
-        return "too long"
-    return None
+def _over(text: str, limit: int) -> bool:
+    # A word of letters is one token, and no other has more tokens than characters.
+    most = sum(1 if word.isalnum() else len(word) for word in text.split())
+    return most > limit and len(tokenise(text)) > limit

@@ -8,11 +8,12 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 _ESCAPES = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}", "\\/": "/"}
 _ESCAPE = re.compile(r"-[LlRr][RrSsCc][Bb]-|\\/")
 _LOOSE_SPACE = re.compile(r" (?=[.,;:!?]+(?:[ )\]]|$)|[)\]])|(?<=[(\[]) ")
+_SPACE_BEFORE_MARK = re.compile(r" [.,;:!?)\]]")
 _ENGLISH_CLITIC = re.compile(r" (?=(?:'(?:s|re|ve|ll|d|m)|n't)\b)", re.IGNORECASE)
 _DOUBLE_QUOTE = re.compile(r"[\"“”„«»]|``|''")
 # An opening mark before an elision ('s avonds, 't, 'em) or a year ('90) is an apostrophe.
 _SINGLE_QUOTED = re.compile(r"(?<!\w)['`](?!(?:[stnkmr]|ns|em|\d\d)\b)(.{1,400}?)'(?!\w|(?<= ')\w)", re.IGNORECASE)
-_BULLET = re.compile(r"^[•·▪●■◦]+")
+_BULLETS = "•·▪●■◦"
 _TOKEN = re.compile(r"\w+(?:(?:-|(?<=\d)[.,](?=\d))\w+)*|\S")
 _NOT_A_WORD = re.compile(r"[\W_]+")
 
@@ -25,15 +26,29 @@ class TextSettings:
 
 def normalise(text: str, language: str, settings: TextSettings) -> str:
     """NFC, single spaces and ordinary punctuation, whether or not the text came tokenised."""
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("’", "'").replace("‘", "'")
-    text = " ".join(_ESCAPE.sub(lambda match: _ESCAPES[match[0].lower()], text).split())
-    if language == "en" and "'" in text:
+    # Each rule stands behind a cheap test, as most of a corpus's millions of lines need none of them.
+    if not text.isprintable() or "  " in text:
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    text, plain = text.strip(), text.isascii()
+    if not plain:
+        text = unicodedata.normalize("NFC", text).replace("’", "'").replace("‘", "'")
+    if "B-" in text or "b-" in text or "\\" in text:
+        text = _ESCAPE.sub(lambda match: _ESCAPES[match[0].lower()], text)
+    apostrophe = "'" in text
+    if apostrophe and language == "en" and (" '" in text or " n'" in text.lower()):
         text = _ENGLISH_CLITIC.sub("", text)
-    if settings.strip_punctuation:
-        text = _BULLET.sub("", _DOUBLE_QUOTE.sub("", text))
-        text = _SINGLE_QUOTED.sub(r"\1", text) if "'" in text else text
-    text = tidy_spaces(text)
+    if settings.strip_punctuation and (apostrophe or not plain or '"' in text or "`" in text):
+        text = _without_quotes(text)
+    if _SPACE_BEFORE_MARK.search(text) or "( " in text or "[ " in text:
+        text = tidy_spaces(text)
     return text.lower() if settings.lowercase else text
+
+
+def _without_quotes(text: str) -> str:
+    bare = _DOUBLE_QUOTE.sub("", text).lstrip(_BULLETS)
+    if bare.count("'") + bare.count("`") > 1:
+        bare = _SINGLE_QUOTED.sub(r"\1", bare)
+    return text if bare == text else " ".join(bare.split())
 
 
 def tidy_spaces(text: str) -> str:

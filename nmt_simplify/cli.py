@@ -10,7 +10,7 @@ from nmt_simplify.arguments import build_parser
 
 _MODULES = {
     "simplify": "simplifying",
-    "run": "scoring",
+    "run": "running",
     "score": "scoring",
     "report": "scoring",
     "survey": "studies",

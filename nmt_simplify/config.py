@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from typing import Any, cast
 
@@ -16,11 +17,11 @@ from yaml import YAMLError
 
 from data_prep.cleaning import CleanSettings
 from data_prep.corpora import DataSettings
-from data_prep.errors import UserError, check_choice
+from data_prep.errors import UserError, check_choice, check_range
 from data_prep.selection.settings import SelectSettings
 from data_prep.splits import SplitSettings
 from data_prep.subwords.vocabulary import SubwordSettings
-from nmt_simplify.engines.settings import DecodeSettings, EngineSettings, ModelSettings, TrainSettings
+from nmt_simplify.engines.settings import DecodeSettings, EngineSettings, ModelSettings, Recipe, TrainSettings
 from nmt_simplify.lexical.settings import CrossvalSettings, LexicalSettings, Method, check_data
 from nmt_simplify.metrics.settings import ScoreSettings
 from nmt_simplify.metrics.stemming import snowball_algorithm
@@ -28,11 +29,34 @@ from nmt_simplify.systems.plan import SystemSettings, plan_system
 
 STAGES = ("sources", "clean", "select", "split", "subword", "train", "decode", "score")
 # These say where and how far a run goes, not what comes out of it.
-PLACE_KEYS = ("until", "run_dir", "cache_dir")
+PLACE_KEYS = ("until", "run_dir", "cache_dir", "workers")
 _NEURAL_KEYS = ("needs_gpu", "clean", "select", "split", "subword", "model", "engine", "train", "decode")
 _LEXICAL_KEYS = ("lexical", "babelfish", "crossval")
 _OPEN_GROUPS = ("data.", "lexical.", "crossval.metamap.")
 _MAX_SUFFIX = 80
+
+
+@dataclass
+class NeuralBaselines(Recipe):
+    kinds: list[str]
+    seeds: int
+    subword: SubwordSettings
+    decode: DecodeSettings
+
+    def __post_init__(self) -> None:
+        check_range("crossval.neural", self, "seeds", 1)
+        for kind in self.kinds:
+            Recipe(replace(self.model, kind=kind), self.train, self.engine)
+
+
+@dataclass
+class Crossval(CrossvalSettings):
+    neural: NeuralBaselines | None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.neural and self.tuning_share > 0.9:
+            raise UserError("crossval.tuning_share leaves the neural baselines nothing to train on. Lower it.")
 
 
 @dataclass
@@ -44,6 +68,7 @@ class Config:
     until: str
     run_dir: str
     cache_dir: str
+    workers: int
     system: SystemSettings
     data: DataSettings
     clean: CleanSettings
@@ -56,19 +81,25 @@ class Config:
     decode: DecodeSettings
     lexical: LexicalSettings
     babelfish: Method
-    crossval: CrossvalSettings
+    crossval: Crossval
     score: ScoreSettings
 
     def __post_init__(self) -> None:
         check_choice("until", self.until, STAGES)
+        if self.workers < 1:
+            raise UserError(f"workers is {self.workers}; it must be 1 or more.")
         if self.system.name == "lexical":
             self.data = replace(self.data, corpora={}, seeds=None, exclude={})
             self.note = self.lexical.note
             check_data(self.data, self.lexical, self.babelfish, self.crossval)
         else:
             plan_system(self.system, self.data)
+            self.recipe()
         for language in self.data.varieties.values():
             snowball_algorithm(language)  # refuses a language that cannot be scored
+
+    def recipe(self) -> Recipe:
+        return Recipe(self.model, self.train, self.engine)
 
     def in_effect(self) -> dict[str, Any]:
         """The settings that decide what comes out of this system's run."""
@@ -102,19 +133,24 @@ def load_configs(overrides: Sequence[str], sweep: bool = False) -> list[Config]:
     return [_load(job, one_of_many=len(jobs) > 1) for job in jobs]
 
 
-def _load(overrides: list[str], one_of_many: bool) -> Config:
-    # The YAML leaves a source's optional keys out, so they may be set without Hydra's `+`. The schema catches typos.
-    adding = [f"++{override}" if override.startswith(_OPEN_GROUPS) else override for override in overrides]
+@contextmanager
+def naming_bad_settings() -> Iterator[None]:
     try:
-        with initialize_config_module("nmt_simplify.conf", version_base="1.3"):
-            composed = compose("config", adding)
-            if composed.system.name == "lexical" and not any(one.startswith("data=") for one in overrides):
-                composed = compose("config", [f"data={composed.lexical.data}", *adding])
-            config = cast(Config, OmegaConf.to_object(OmegaConf.merge(Config, composed)))
+        yield
     except (HydraException, OmegaConfBaseException, YAMLError) as error:
         cause = "".join(f"{part}\n" for part in (error, error.__cause__) if part).partition("Config search path")[0]
         lines = [line.strip() for line in cause.splitlines() if not re.search(r"_type=|^To append|^\s*$", line)]
         raise UserError(f"Bad setting: {' '.join(lines)} (docs/configuration.md lists the settings.)") from error
+
+
+def _load(overrides: list[str], one_of_many: bool) -> Config:
+    # The YAML leaves a source's optional keys out, so they may be set without Hydra's `+`. The schema catches typos.
+    adding = [f"++{override}" if override.startswith(_OPEN_GROUPS) else override for override in overrides]
+    with naming_bad_settings(), initialize_config_module("nmt_simplify.conf", version_base="1.3"):
+        composed = compose("config", adding)
+        if composed.system.name == "lexical" and not any(one.startswith("data=") for one in overrides):
+            composed = compose("config", [f"data={composed.lexical.data}", *adding])
+        config = cast(Config, OmegaConf.to_object(OmegaConf.merge(Config, composed)))
     folder = f"{config.name}-{config.system.name}{_suffix(overrides)}"
     if not config.run_dir:
         config.run_dir = f"runs/{folder}"

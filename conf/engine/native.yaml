@@ -1,3 +1,5 @@
 name: native
 device: auto
 precision: auto
+pass_tokens: null
+compile: null

@@ -6,3 +6,5 @@ heads: 8
 dropout: 0.1
 attention_dropout: 0.1
 tie_embeddings: false
+kind: transformer
+word_vectors: []

@@ -1,4 +1,4 @@
-"""The commands `run`, `score` and `report`."""
+"""The commands `score` and `report`."""
 
 import json
 import logging
@@ -16,22 +16,8 @@ from nmt_simplify.metrics.settings import ScoreSettings
 from nmt_simplify.report.findings import Findings
 from nmt_simplify.report.score_tables import full_table, signature_table
 from nmt_simplify.report.table import Table, write_tables
-from nmt_simplify.report.thesis_tables import thesis_text
 
 log = logging.getLogger(__name__)
-
-
-def run(arguments: Namespace) -> None:
-    from nmt_simplify.config import load_configs
-    from nmt_simplify.pipeline.run import run
-
-    configs = load_configs(arguments.overrides, arguments.multirun)
-    folders = [(run(config).path, config.until) for config in configs]
-    if scored := [folder for folder, until in folders if until == "score"]:
-        findings = Findings(scored, configs[0].score)
-        write_out(thesis_text(findings))
-        if arguments.report:
-            _write_report(findings, arguments.report)
 
 
 def score(arguments: Namespace) -> None:
@@ -52,7 +38,7 @@ def score(arguments: Namespace) -> None:
 
 
 def report(arguments: Namespace) -> None:
-    export_tables(_write_report(Findings(arguments.runs, score_settings(arguments)), arguments.out), arguments)
+    export_tables(write_page(Findings(arguments.runs, score_settings(arguments)), arguments.out), arguments)
 
 
 def score_settings(arguments: Namespace) -> ScoreSettings:
@@ -73,7 +59,7 @@ def read_systems(
     return sources, dict(zip(files, columns, strict=False)), columns[len(files) :]
 
 
-def _write_report(findings: Findings, path: Path) -> list[Table]:
+def write_page(findings: Findings, path: Path) -> list[Table]:
     from nmt_simplify.report.html_page import write_report
 
     tables = write_report(findings, path)

@@ -1,87 +1,56 @@
-"""Beam search through CTranslate2, for a model folder of any engine."""
+"""Sentences through a model folder of any engine."""
 
-import ctypes
 import logging
-import os
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from data_prep.errors import UserError
 from data_prep.files import read_json
 from data_prep.subwords.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
-from nmt_simplify.engines.settings import DecodeSettings
+from nmt_simplify.engines import ctranslate
+from nmt_simplify.engines.opennmt.search import OpenNmtSearch
+from nmt_simplify.engines.settings import DecodeSettings, ModelSettings
 from nmt_simplify.engines.task import Direction, frame
 
 log = logging.getLogger(__name__)
 
-_CUBLAS = "cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12"
+# The sources, the piece to start from and the pieces never to write. An output that was not cut ends in END.
+Search = Callable[[Sequence[list[str]], str, Sequence[str]], list[list[str]]]
 
 
-@cache
-def decoding_device(wanted: str) -> str:
-    """The GPU if CTranslate2 can use it. Its wheel needs CUDA 12's cuBLAS, whichever CUDA torch brings."""
-    import ctranslate2
-
-    if wanted == "cpu":
-        return "cpu"
-    if ctranslate2.get_cuda_device_count() == 0:
-        if wanted == "cuda":
-            log.warning("decode.device is cuda, but there is no GPU. Decoding on the CPU.")
-        return "cpu"
-    try:
-        ctypes.CDLL(_CUBLAS)
-    except OSError:
-        log.warning(
-            "CTranslate2 cannot load %s, so decoding runs on the CPU. For GPU decoding, "
-            "`pip install nvidia-cublas-cu12` and add its nvidia/cublas/lib folder to LD_LIBRARY_PATH.",
-            _CUBLAS,
-        )
-        return "cpu"
-    return "cuda"
+def decoder_files(folder: Path) -> list[Path]:
+    """What a model's output depends on."""
+    weights = folder / ctranslate.FOLDER
+    return [weights if weights.exists() else folder / "model.safetensors", folder / "subwords", folder / "model.json"]
 
 
 class Decoder:
     """Normalised sentences in, as many normalised sentences out."""
 
     def __init__(self, folder: Path, settings: DecodeSettings, warn: bool = True) -> None:
-        import ctranslate2
-
         description = read_json(folder / "model.json")
         self._tag_position: str | None = description["tag_position"]
         self._max_input: int = description["max_length"]
         self._settings, self._warns = settings, warn
+        model = ModelSettings(**description["model"])
         try:
             self._vocabulary = Vocabulary(folder / "subwords")
-            self._translator = ctranslate2.Translator(
-                str(folder / "ctranslate2"),
-                device=decoding_device(settings.device),
-                compute_type=settings.compute_type,
-                intra_threads=int(os.environ.get("OMP_NUM_THREADS", 0)),
+            self._search: Search = (
+                OpenNmtSearch(folder, model, description["embedding_width"], self._vocabulary, settings)
+                if model.recurrent
+                else ctranslate.CTranslate2Search(folder, settings)
             )
         except (RuntimeError, OSError) as error:
             raise UserError(f"Cannot load the model in {folder} ({error}). Copy the whole run folder again.") from error
 
     def translate(self, sentences: Sequence[str], direction: Direction) -> list[str]:
         chunks = [(line, chunk) for line, sentence in enumerate(sentences) for chunk in self._chunks(sentence)]
-        framed = [frame(chunk, direction, self._tag_position) for _, chunk in chunks]
-        results = self._translator.translate_batch(
-            [source for source, _ in framed],
-            target_prefix=[[start] for _, start in framed],
-            beam_size=self._settings.beam_size,
-            length_penalty=self._settings.length_penalty,
-            max_batch_size=self._settings.batch_tokens,
-            batch_type="tokens",
-            max_input_length=0,
-            max_decoding_length=self._settings.max_length,
-            suppress_sequences=[[piece] for piece in self._forbidden(direction)],
-            return_end_token=True,
-        )
+        sources = [frame(chunk, direction, self._tag_position)[0] for _, chunk in chunks]
+        _, start = frame([], direction, self._tag_position)
+        results = self._search(sources, start, self._forbidden(direction))
         outputs: list[list[str]] = [[] for _ in sentences]
         unfinished = set()
-        for (line, _), result in zip(chunks, results, strict=True):
-            pieces = result.hypotheses[0]
+        for (line, _), pieces in zip(chunks, results, strict=True):
             if pieces[-1:] != [END]:
                 unfinished.add(line)
             outputs[line].append(self._vocabulary.decode([piece for piece in pieces if piece != END]))

@@ -1,10 +1,11 @@
 """The `model`, `engine`, `train` and `decode` settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from data_prep.errors import UserError, check_choice, check_range
 
 MAX_POSITIONS = 1024
+NORM_EPSILON = 1e-6
 DEVICES = ("auto", "cpu", "cuda")
 
 
@@ -18,12 +19,23 @@ class ModelSettings:
     dropout: float
     attention_dropout: float
     tie_embeddings: bool
+    kind: str = "transformer"
+    word_vectors: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        check_choice("model.kind", self.kind, ["transformer", "lstm", "pointer"])
         check_range("model", self, "encoder_layers decoder_layers width feed_forward heads", 1)
         check_range("model", self, "dropout attention_dropout", 0, 0.9)
         if self.width % self.heads or self.width % 2:
             raise UserError(f"model.width ({self.width}) must be even, and a multiple of model.heads ({self.heads}).")
+        if self.recurrent and self.encoder_layers != self.decoder_layers:
+            raise UserError("An LSTM's decoder starts from its encoder's state, so model.*_layers must be equal.")
+        if self.word_vectors and not self.recurrent:
+            raise UserError("model.word_vectors are for model=lstm and model=pointer. Choose one, or name no file.")
+
+    @property
+    def recurrent(self) -> bool:
+        return self.kind != "transformer"
 
 
 @dataclass
@@ -31,11 +43,17 @@ class EngineSettings:
     name: str
     device: str
     precision: str
+    # These two change how fast an update is made, and not the update. None leaves the choice to the device.
+    pass_tokens: int | None = None
+    compile: bool | None = None
 
     def __post_init__(self) -> None:
-        check_choice("engine.name", self.name, ["native"])
+        check_choice("engine.name", self.name, ["native", "opennmt"])
+        check_range("engine", self, "pass_tokens", 1)
         check_choice("engine.device", self.device, DEVICES)
         check_choice("engine.precision", self.precision, ["auto", "float32", "bfloat16", "float16"])
+        if self.name == "opennmt" and self.precision == "bfloat16":
+            raise UserError("OpenNMT-py has no bfloat16. Set engine.precision=auto.")
 
 
 @dataclass
@@ -65,6 +83,19 @@ class TrainSettings:
         check_range("train", self, "adam_beta1 adam_beta2 label_smoothing", 0, 0.99999)
         check_range("train", self, "max_length", 1, MAX_POSITIONS - 2)
         check_choice("train.best_by", self.best_by, ["accuracy", "perplexity", "bleu", "sari", "bleu_or_sari"])
+
+
+@dataclass
+class Recipe:
+    """How a model is made."""
+
+    model: ModelSettings
+    train: TrainSettings
+    engine: EngineSettings
+
+    def __post_init__(self) -> None:
+        if self.model.recurrent and self.engine.name != "opennmt":
+            raise UserError(f"The native engine has only Transformers: model={self.model.kind} needs engine=opennmt.")
 
 
 @dataclass

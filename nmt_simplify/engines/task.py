@@ -6,6 +6,7 @@ from pathlib import Path
 
 from data_prep.pairs import read_pairs
 from data_prep.subwords.vocabulary import END, START
+from nmt_simplify.engines.settings import EngineSettings, ModelSettings, TrainSettings
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,18 @@ class Task:
     dev: Sequence[Bitext]
     vocabulary: Path
     tag_position: str | None  # source, target or both; None for a model of one direction
+
+
+@dataclass(frozen=True)
+class Job:
+    """One model to train."""
+
+    task: Task
+    examples: Path  # the task's pairs as piece ids
+    model: ModelSettings
+    train: TrainSettings
+    engine: EngineSettings
+    seed: int
 
 
 def frame(pieces: list[str], direction: Direction, tag_position: str | None) -> tuple[list[str], str]:

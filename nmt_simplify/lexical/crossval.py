@@ -1,6 +1,6 @@
 """The automatic evaluation of Sakakini et al. (2020), sections 4.2 and 5, on one parallel corpus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import product
 from statistics import fmean, median_low, stdev
@@ -26,10 +26,12 @@ class CrossValidation:
         self,
         resources: Resources,
         baseline: ConceptBaseline,
+        supervised: Mapping[str, list[list[str]]],
         sources: Sequence[str],
         references: Sequence[Sequence[str]],
         folds: Sequence[Fold],
     ) -> None:
+        """`supervised` has the held-out outputs of systems trained on these folds, once for each seed."""
         self._resources, self._sources, self._references, self._folds = resources, sources, references, folds
         self._own = Trials(lambda setting: BabelFish(resources, setting).simplify(sources), sources, references)
         self._trials = {baseline.name: Trials(baseline.outputs, sources, references), BABEL_FISH: self._own}
@@ -37,12 +39,13 @@ class CrossValidation:
         self._tuned = {
             name: [one.best(methods[name], fold.tune) for fold in folds] for name, one in self._trials.items()
         }
-        self.outputs = {NO_CHANGE: list(sources)}
-        self._counts = {NO_CHANGE: self._own.measures.counts["copy"]}
+        self.outputs = {NO_CHANGE: [list(sources)]}
         for name, trials in self._trials.items():
             tuned = {place: one for fold, one in zip(folds, self._tuned[name], strict=True) for place in fold.test}
-            self.outputs[name] = [trials.outputs(tuned[place])[place] for place in range(len(sources))]
-            self._counts[name] = np.array([trials.counts(tuned[place])[place] for place in range(len(sources))])
+            self.outputs[name] = [[trials.outputs(tuned[place])[place] for place in range(len(sources))]]
+        self.outputs |= supervised
+        # (sentences, seeds, counts)
+        self._counts = {name: np.stack(list(map(self._own.counts_of, runs)), 1) for name, runs in self.outputs.items()}
 
     def findings(self, subsets: Sequence[str], resampler: Resampler) -> dict[str, Any]:
         """`subsets` has each sentence's, or is empty."""
@@ -69,19 +72,28 @@ class CrossValidation:
         }
 
     def _scores(self, counts: Array, places: list[int], resampler: Resampler) -> dict[str, Any]:
+        """Each score is the mean over the seeds."""
+        measures, seeds = self._own.measures, counts.shape[1]
+        sari, pinc = map(measures.names.index, ["sari", "pinc"])
+
+        def mean_scores(totals: Sequence[float]) -> list[float]:
+            by_seed = map(measures.score_counts, np.reshape(totals, (seeds, -1)).tolist())
+            return list(map(fmean, zip(*by_seed, strict=True)))
+
+        flat = counts.reshape(len(counts), -1)
+        own = np.tile(self._counts[BABEL_FISH][:, 0], seeds)
         tested = (np.intersect1d(fold.test, places) for fold in self._folds)
-        by_fold = [self._own.measures.scores(counts[rows]) for rows in tested if len(rows)]
-        saris, measures = [scores["sari"] for scores in by_fold], self._own.measures
-        sari, own = measures.names.index("sari"), self._counts[BABEL_FISH]
+        by_fold = [mean_scores(flat[rows].sum(axis=0)) for rows in tested if len(rows)]
+        saris = [scores[sari] for scores in by_fold]
+        is_own = counts is self._counts[BABEL_FISH]
         return {
             "sari": fmean(saris),
             "sari_deviation": stdev(saris) if saris[1:] else None,
-            "pinc": fmean(scores["pinc"] for scores in by_fold),
-            "pooled_sari": self._own.measures.scores(counts[places])["sari"],
-            "interval": resampler.intervals(counts[places], measures.score_counts)[sari],
-            "p": None
-            if counts is own
-            else resampler.p_values(own[places], counts[places], measures.score_counts)[sari],
+            "pinc": fmean(scores[pinc] for scores in by_fold),
+            "pooled_sari": mean_scores(flat[places].sum(axis=0))[sari],
+            "pooled_sari_by_seed": [measures.scores(counts[places, seed])["sari"] for seed in range(seeds)],
+            "interval": resampler.intervals(flat[places], mean_scores)[sari],
+            "p": None if is_own else resampler.p_values(own[places], flat[places], mean_scores)[sari],
         }
 
     def _by_threshold(self, typical: dict[str, Tuned]) -> Iterator[dict[str, Any]]:

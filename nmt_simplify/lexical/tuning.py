@@ -26,7 +26,10 @@ class Trials:
         self._rows: dict[Segment, Array] = dict(zip(self._segments, self.measures.counts["copy"], strict=True))
 
     def _counts(self, setting: Tuned) -> Array:
-        segments = with_outputs(self._segments, self.outputs(setting))
+        return self.counts_of(self.outputs(setting))
+
+    def counts_of(self, outputs: Sequence[str]) -> Array:
+        segments = with_outputs(self._segments, outputs)
         # Most sentences come out alike under most settings.
         if new := [segment for segment in segments if segment not in self._rows]:
             self._rows.update(zip(new, Measures([Sari(), Pinc()], {"new": new}).counts["new"], strict=True))

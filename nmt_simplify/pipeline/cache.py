@@ -6,17 +6,21 @@ import logging
 import shutil
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from data_prep.downloads import sha256
 from data_prep.files import file_on_disk, read_json, write_json
+from data_prep.workers import spread
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 # Raise a stage's number when the same inputs and settings would give another result.
 VERSIONS = {
@@ -29,17 +33,19 @@ VERSIONS = {
     "subtitles": 1,
     "split": 1,
     "subword": 2,
-    "train": 1,
+    "encode": 1,
+    "train": 2,
     "lexicon": 1,
     "language": 1,
     "tune": 1,
     "rewrite": 1,
-    "crossval": 1,
+    "fold": 1,
+    "crossval": 2,
     "decode": 1,
     "score": 2,
 }
 _RESUMABLE = ("similarity", "train")
-_SLOW = ("clean", "similarity", "subword", "lexicon", "language", "tune", "crossval")
+_SLOW = ("clean", "similarity", "subword", "encode", "lexicon", "language", "tune", "crossval")
 # What a stage reports: "in", "out" and "dropped" (by reason) where they apply, and anything else of its own.
 Counts = dict[str, Any]
 
@@ -66,22 +72,28 @@ class Cache:
         identity = json.dumps([VERSIONS[stage], settings, [_content(path) for path in inputs]], default=asdict)
         folder = self._folder / stage / hashlib.sha256(identity.encode()).hexdigest()[:20]
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_suffix(".lock")):
+        with _only_builder(folder.with_suffix(".lock"), f"{stage} {subject}"):
             cached = folder.exists()
             if not cached:
                 if stage in _SLOW:
                     log.info("%s %s: started", stage, subject)
-                partial = folder.with_suffix(".partial")
+                unfinished = folder.with_suffix(".partial")
                 if stage not in _RESUMABLE:
-                    shutil.rmtree(partial, ignore_errors=True)
-                (partial / "files").mkdir(parents=True, exist_ok=True)
+                    shutil.rmtree(unfinished, ignore_errors=True)
+                (unfinished / "files").mkdir(parents=True, exist_ok=True)
                 start = time.monotonic()
-                counts = build(partial / "files")
-                write_json(partial / "counts.json", counts | {"seconds": round(time.monotonic() - start, 1)})
-                partial.rename(folder)
+                counts = build(unfinished / "files")
+                write_json(unfinished / "counts.json", counts | {"seconds": round(time.monotonic() - start, 1)})
+                unfinished.rename(folder)
         counts = read_json(folder / "counts.json")
         self._record(stage, subject, counts | {"cached": cached})
         return Result(folder / "files", counts)
+
+    def spread(self, jobs: Sequence[Callable[["Cache"], T]], workers: int) -> list[T]:
+        """Run jobs that ask this cache for stages, side by side if there are several workers."""
+        done = spread([partial(_with_own_record, job, self._folder) for job in jobs], workers)
+        self.used += [stage for _, used in done for stage in used]
+        return [result for result, _ in done]
 
     def _record(self, stage: str, subject: str, counts: Counts) -> None:
         self.used.append({"stage": stage, "subject": subject} | counts)
@@ -89,6 +101,23 @@ class Cache:
         if drops := [f"{number:,} {reason}" for reason, number in counts.get("dropped", {}).items() if number]:
             summary += f" (dropped: {', '.join(drops)})"
         log.info("%s %s: %s%s", stage, subject, summary, " [cached]" if counts.get("cached") else "")
+
+
+def _with_own_record(job: Callable[[Cache], T], folder: Path) -> tuple[T, list[dict[str, Any]]]:
+    cache = Cache(folder)
+    return job(cache), cache.used
+
+
+@contextmanager
+def _only_builder(lock_file: Path, name: str) -> Iterator[None]:
+    lock = FileLock(lock_file)
+    try:
+        held = lock.acquire(timeout=1)
+    except Timeout:
+        log.info("%s: waiting for another job that is making the same", name)
+        held = lock.acquire()
+    with held:
+        yield
 
 
 def _content(path: Path) -> list[str]:

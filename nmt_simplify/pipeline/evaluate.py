@@ -9,6 +9,7 @@ from data_prep.corpora import DataSettings
 from data_prep.files import read_json, write_json
 from data_prep.text import TextSettings
 from nmt_simplify.config import Config
+from nmt_simplify.engines.decoder import decoder_files
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.metrics.comparison import Comparison
 from nmt_simplify.metrics.faithfulness.checks import RULES_VERSION
@@ -37,7 +38,7 @@ class Evaluator:
             write_outputs(folder, Outputs(sources, references, outputs, outputs[hops[-1].direction.target]))
             return {"in": len(sources), "out": len(sources)}
 
-        needed = [self.models[hop.model] / part for hop in hops for part in ("ctranslate2", "subwords", "model.json")]
+        needed = [path for hop in hops for path in decoder_files(self.models[hop.model])]
         identity = [hops, self.text, self.settings, sources, references]
         return self.cache.stage("decode", name, identity, [self.casing, *needed], build).folder
 

@@ -10,6 +10,7 @@ from data_prep.errors import UserError
 from data_prep.files import write_lines
 from data_prep.folds import make_folds
 from nmt_simplify.config import Config
+from nmt_simplify.engines.task import Direction
 from nmt_simplify.lexical.babel_fish import BabelFish
 from nmt_simplify.lexical.concept_baseline import ConceptBaseline, read_metamap
 from nmt_simplify.lexical.crossval import CrossValidation
@@ -19,7 +20,9 @@ from nmt_simplify.metrics.resampling import Resampler
 from nmt_simplify.pipeline.cache import Cache, Counts
 from nmt_simplify.pipeline.evaluate import store_scores
 from nmt_simplify.pipeline.lexical_model import LexicalModel, locate_resources
+from nmt_simplify.pipeline.neural_baselines import Baselines
 from nmt_simplify.pipeline.outputs import Outputs, write_outputs
+from nmt_simplify.pipeline.readiness import locate_word_vectors, uses_gpu
 from nmt_simplify.pipeline.run_folder import CROSSVAL_FINDINGS, LEXICAL, RunFolder
 from nmt_simplify.pipeline.sources import Sources, read_subsets, read_test_set
 
@@ -39,6 +42,9 @@ class LexicalExperiment:
         metamap = {name: sources.file(f"crossval.metamap.{name}", one) for name, one in config.crossval.metamap.items()}
         for name, path in metamap.items():
             read_metamap(path, read_test_set(data.test_sets[name])[0])
+        if neural := config.crossval.neural:
+            uses_gpu(neural.engine)
+            self._recipe = locate_word_vectors(neural, sources)
         folder.describe(config.in_effect(), sources.checksums)
         yield from ("sources", "clean", "select", "split", "subword")  # the last four are for parallel corpora
 
@@ -83,14 +89,22 @@ class LexicalExperiment:
             log.warning("The test set %s is not cross-validated: %s", name, error)
             return None
         resampler = Resampler(config.score.resamples, config.score.seed)
+        supervised = {}
+        if config.crossval.neural:
+            direction = Direction(config.data.route[0], config.data.route[-1], config.lexical.lang, config.lexical.lang)
+            baselines = Baselines(name, direction, sources, references, folds, config.crossval.neural)
+            supervised = baselines.outputs(self._cache, self._recipe, config.seed, config.workers)
 
         def build(folder: Path) -> Counts:
-            study = CrossValidation(resources, ConceptBaseline(resources, sources, metamap), sources, references, folds)
+            concepts = ConceptBaseline(resources, sources, metamap)
+            study = CrossValidation(resources, concepts, supervised, sources, references, folds)
             self._folder.write(folder / CROSSVAL_FINDINGS, study.findings(subsets, resampler) | {"folds": folds})
-            for system, outputs in study.outputs.items():
-                write_lines(folder / (re.sub(r"\W+", "-", system.lower()) + ".txt"), outputs)
+            for system, runs in study.outputs.items():
+                for seed, outputs in enumerate(runs, config.seed):
+                    label = f"{system} seed {seed}" if system in supervised else system
+                    write_lines(folder / (re.sub(r"\W+", "-", label.lower()) + ".txt"), outputs)
             return {"in": len(sources)}
 
-        identity = [self._model.identity, sources, references, subsets, folds, resampler]
+        identity = [self._model.identity, sources, references, subsets, folds, resampler, supervised]
         inputs = [*self._model.folders.values(), *filter(None, [metamap])]
         return self._cache.stage("crossval", name, identity, inputs, build).folder

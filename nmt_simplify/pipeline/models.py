@@ -1,20 +1,19 @@
 """The stages that make a model: its subwords, then its weights."""
 
-import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from data_prep.corpora import DataSettings
 from data_prep.pairs import read_pairs
-from data_prep.progress import duration, track
+from data_prep.progress import track
 from data_prep.subwords.vocabulary import SubwordSettings, Vocabulary, learn_vocabulary
-from nmt_simplify.config import Config
-from nmt_simplify.engines.decoder import decoding_device
-from nmt_simplify.engines.task import Bitext, Direction, Task
-from nmt_simplify.pipeline.cache import Cache, Counts, Result
+from nmt_simplify.engines.examples import Examples, write_examples
+from nmt_simplify.engines.settings import Recipe
+from nmt_simplify.engines.task import Bitext, Direction, Job, Task
+from nmt_simplify.pipeline.cache import Cache, Counts, Result, funnel
 from nmt_simplify.pipeline.split import split_file
-
-log = logging.getLogger(__name__)
 
 
 def bitexts(corpora: Sequence[tuple[str, Direction]], data: DataSettings, splits: Path, split: str) -> list[Bitext]:
@@ -23,27 +22,6 @@ def bitexts(corpora: Sequence[tuple[str, Direction]], data: DataSettings, splits
         Bitext(direction, split_file(splits, name, split), reverse=data.corpora[name].source != direction.source)
         for name, direction in corpora
     ]
-
-
-def check_hardware(config: Config, models: int) -> None:
-    """Say now what would otherwise show only after hours."""
-    decoding_device(config.decode.device)
-    if config.engine.device != "cuda" and not config.needs_gpu:
-        return
-    from nmt_simplify.engines.native.hardware import training_device
-    from nmt_simplify.engines.native.learner import Learner
-
-    if training_device(config.engine).type == "cpu":
-        step = Learner(config.model, config.subword.size + 1, config.train, config.engine).seconds_per_step()
-        log.warning(
-            "No GPU is in use. On this CPU, training %d model(s) for up to %s steps would take about %s, after "
-            "the downloads and selection. The profiles `open` (under an hour) and `demo` (minutes) are sized for "
-            "a CPU: press Ctrl-C and try `make %s PROFILE=open`, or `make demo`.",
-            models,
-            f"{config.train.steps:,}",
-            duration(models * config.train.steps * step),
-            config.system.name,
-        )
 
 
 def subword_stage(cache: Cache, model: str, train: Sequence[Bitext], tagged: bool, settings: SubwordSettings) -> Path:
@@ -62,13 +40,26 @@ def subword_stage(cache: Cache, model: str, train: Sequence[Bitext], tagged: boo
     return cache.stage("subword", model, [settings, readings], paths, build).folder
 
 
-def train_stage(cache: Cache, task: Task, config: Config) -> Result:
-    def build(folder: Path) -> Counts:
-        from nmt_simplify.engines.native.trainer import Trainer
+def train_stage(cache: Cache, task: Task, recipe: Recipe, seed: int) -> Result:
+    max_length = recipe.train.max_length
 
-        return Trainer(task, config.model, config.train, config.engine, config.seed, folder).train()
+    def encode(folder: Path) -> Counts:
+        too_long = write_examples(task, max_length, folder)
+        dropped = Counter({"over train.max_length": too_long["train"]})
+        return funnel(len(Examples(folder, "train")), dropped) | {"dev_over_max_length": too_long["dev"]}
 
     directions = [[bitext.direction, bitext.reverse] for bitext in task.train]
-    identity = [config.model, config.train, config.engine, config.seed, task.tag_position, directions]
+    reading = [max_length, task.tag_position, directions]
     inputs = [task.vocabulary, *(bitext.path for bitext in (*task.train, *task.dev))]
-    return cache.stage("train", task.name, identity, inputs, build)
+    examples = cache.stage("encode", task.name, reading, inputs, encode)
+
+    def train(folder: Path) -> Counts:
+        from nmt_simplify.engines.trainer import Trainer
+
+        job = Job(task, examples.folder.absolute(), recipe.model, recipe.train, recipe.engine, seed)
+        return examples.counts | Trainer(job, folder).train()
+
+    # A run that ran out of memory resumes under other values of these two.
+    engine = replace(recipe.engine, pass_tokens=None, compile=None)
+    identity = [replace(recipe.model, word_vectors=[]), recipe.train, engine, seed, reading]
+    return cache.stage("train", task.name, identity, [*inputs, *map(Path, recipe.model.word_vectors)], train)

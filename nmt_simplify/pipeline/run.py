@@ -2,17 +2,19 @@
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from data_prep.selection.encoders import load_embedding_model, release_embedding_model
 from nmt_simplify.config import Config
 from nmt_simplify.engines.task import Task
 from nmt_simplify.metrics.measures import build_metrics
-from nmt_simplify.pipeline.cache import Cache, Result
+from nmt_simplify.pipeline.cache import Cache
 from nmt_simplify.pipeline.clean import PAIRS, casing_stage, clean_stage, subtitles_stage
 from nmt_simplify.pipeline.evaluate import Evaluator, store_scores
 from nmt_simplify.pipeline.lexical_run import LexicalExperiment
-from nmt_simplify.pipeline.models import bitexts, check_hardware, subword_stage, train_stage
+from nmt_simplify.pipeline.models import bitexts, subword_stage, train_stage
+from nmt_simplify.pipeline.readiness import check_hardware, locate_word_vectors
 from nmt_simplify.pipeline.run_folder import RunFolder
 from nmt_simplify.pipeline.select import SIMILARITIES, select_stage
 from nmt_simplify.pipeline.sources import Sources, read_test_set
@@ -59,6 +61,7 @@ class _NeuralExperiment:
             load_embedding_model(config.select.model)
         sources = Sources(config.data, self._cache)
         self._data = sources.check(needs_seeds=compares)
+        self._recipe = locate_word_vectors(config.recipe(), sources)
         self._folder.describe(config.in_effect(), sources.checksums)
         yield "sources"
 
@@ -88,10 +91,10 @@ class _NeuralExperiment:
             folder.store(vocabulary, folder.model(name) / "subwords")
             tasks.append(Task(name, train, dev, vocabulary, plan.tag_position))
         yield "subword"
-        self._models: dict[str, Result] = {}
-        for task in tasks:
-            self._models[task.name] = train_stage(self._cache, task, config)
-            folder.store(self._models[task.name].folder, folder.model(task.name))
+        jobs = [partial(train_stage, task=task, recipe=self._recipe, seed=config.seed) for task in tasks]
+        self._models = dict(zip(plan.models, self._cache.spread(jobs, config.workers), strict=True))
+        for name, model in self._models.items():
+            folder.store(model.folder, folder.model(name))
         folder.store(self._casing, folder.casing)
         folder.store_system(plan.hops, config.clean.text, config.decode)
         yield "train"

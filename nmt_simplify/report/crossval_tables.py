@@ -54,8 +54,13 @@ def _method(found: dict[str, Any]) -> str:
     thresholds = "; ".join(
         f"{name} {', '.join(str(one['threshold']) for one in settings)}" for name, settings in found["tuned"].items()
     )
+    seeded = "".join(
+        f" {name} is the mean over seeds with pooled SARI {', '.join(f'{sari:.2f}' for sari in saris)}."
+        for name, one in found["subsets"][""]["systems"].items()
+        if len(saris := one.get("pooled_sari_by_seed", [])) > 1
+    )
     return (
         f"PINC and SARI are means over {len(found['folds'])} folds, and SD is SARI's. Pooled SARI scores the folds' "
         "outputs as one corpus, with a 95% bootstrap interval; p is its paired test against Dr. Babel Fish. "
-        f"Each fold's threshold: {thresholds}."
+        f"Each fold's threshold: {thresholds}.{seeded}"
     )

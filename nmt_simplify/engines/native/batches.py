@@ -1,85 +1,127 @@
-"""Token batches, in an order that follows from the seed alone, so that a resumed run can find its place."""
+"""An update's pairs as tensors, cut into passes that fit the device. Every layout gives the same gradient.
 
-from array import array
-from collections.abc import Iterable, Iterator
-from itertools import count
+Shapes: N tokens; R rows of L places, in which attention happens.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
-from data_prep.progress import track
-from data_prep.subwords.vocabulary import END, PAD_ID, Vocabulary
-from nmt_simplify.engines.task import Bitext, frame
+from data_prep.subwords.vocabulary import PAD_ID
+from nmt_simplify.engines.examples import SOURCE, TARGET, Examples, Indices
+
+_SIZES = 8  # the rows of a packed pass are a multiple of this share of a full one
 
 
-class Batch(NamedTuple):
-    source: Tensor  # (B, S)
-    target: Tensor  # (B, T): what the decoder reads
-    real: Tensor  # (tokens,): the places in the flattened (B, T) that are not padding
-    labels: Tensor  # (tokens,): the next piece at each of them
+class Side(NamedTuple):
+    ids: Tensor  # (N,)
+    positions: Tensor  # (N,): within the token's sentence
+    sentences: Tensor  # (R, L): the number of the sentence in each place, or 0 for padding
+    places: Tensor | None  # (N,): each token's place in the flattened rows; None if padding counts as tokens
 
-    @classmethod
-    def of(cls, source: Tensor, target: Tensor) -> "Batch":
-        labels = target[:, 1:].flatten()
-        real = (labels != PAD_ID).nonzero()[:, 0]
-        return cls(source, target[:, :-1], real, labels[real])
+    def to_rows(self, x: Tensor) -> Tensor:
+        """(N, D) to (R, L, D)."""
+        if self.places is not None:
+            x = x.new_zeros(self.sentences.numel(), x.size(1)).index_add_(0, self.places, x)
+        return x.view(*self.sentences.shape, -1)
 
-    def to(self, device: torch.device) -> "Batch":
-        return Batch(*(tensor.to(device, non_blocking=True) for tensor in self))
+    def to_tokens(self, x: Tensor) -> Tensor:
+        x = x.reshape(self.sentences.numel(), -1)
+        return x if self.places is None else x.index_select(0, self.places)
 
 
-class Examples:
-    """Piece ids of every pair within the length limit, in one flat array."""
+class Pass(NamedTuple):
+    source: Side
+    target: Side  # what the decoder reads
+    labels: Tensor  # (N,): the piece that follows each of those
 
-    def __init__(
-        self, bitexts: Iterable[Bitext], vocabulary: Vocabulary, tag_position: str | None, max_length: int
-    ) -> None:
-        ids, lengths = array("i"), array("i")
-        self.too_long = 0
-        for bitext in bitexts:
-            for source_text, target_text in track(bitext, f"encoding {bitext.direction.name}"):
-                source, target = vocabulary.encode(source_text), vocabulary.encode(target_text)
-                if max(len(source), len(target)) > max_length:
-                    self.too_long += 1
-                    continue
-                source, start = frame(source, bitext.direction, tag_position)
-                for side in source, [start, *target, END]:
-                    ids.extend(map(vocabulary.ids.__getitem__, side))
-                    lengths.append(len(side))
-        self._ids = np.asarray(ids)
-        self._lengths = np.asarray(lengths).reshape(-1, 2)  # (pairs, source and target)
-        self._starts = self._lengths.cumsum().reshape(-1, 2) - self._lengths
 
-    def __len__(self) -> int:
-        return len(self._lengths)
+class Unpadded:
+    """For a CPU, where arithmetic is the cost: a sentence a row, and only attention sees any padding."""
 
-    def groups(self, batch_tokens: int, generator: np.random.Generator) -> list[NDArray[np.int64]]:
-        """One epoch: pairs of like length, at most `batch_tokens` a side with padding, in random order."""
-        lengths = np.maximum(self._lengths[:, 0], self._lengths[:, 1] - 1)
-        order = np.lexsort((generator.random(len(self)), lengths))
-        groups, start = [], 0
-        for end, length in enumerate(lengths[order].tolist()):
-            if end > start and (end + 1 - start) * length > batch_tokens:
-                groups.append(order[start:end])
-                start = end
-        groups.append(order[start:])
-        return [groups[place] for place in generator.permutation(len(groups))]
+    def __init__(self, examples: Examples, pass_tokens: int, device: torch.device) -> None:
+        self._examples, self._pass_tokens, self._device = examples, pass_tokens, device
 
-    def batch(self, group: NDArray[np.int64]) -> Batch:
-        return Batch.of(self._padded(group, 0), self._padded(group, 1))
+    def passes(self, batches: Sequence[Indices]) -> Iterator[Pass]:
+        for batch in filter(len, batches):
+            parts = math.ceil(len(batch) * self._examples.lengths[batch].max() / self._pass_tokens)
+            for pairs in np.array_split(batch, min(parts, len(batch))):
+                lengths = self._examples.lengths[pairs]
+                widths = lengths.max(axis=0)
+                starts = np.arange(len(pairs))[:, None] * widths
+                yield _pass(self._examples, pairs, starts, len(pairs), widths.tolist(), False, self._device)
 
-    def stream(self, batch_tokens: int, seed: int, skip: int) -> Iterator[Batch]:
-        """Epoch after epoch, without the first `skip` batches."""
-        for epoch in count():
-            groups = self.groups(batch_tokens, np.random.default_rng([seed, epoch]))
-            yield from map(self.batch, groups[skip:])
-            skip = max(0, skip - len(groups))
 
-    def _padded(self, group: NDArray[np.int64], side: int) -> Tensor:
-        starts, lengths = self._starts[group, side, None], self._lengths[group, side, None]
-        offsets = np.arange(lengths.max())
-        ids = np.where(offsets < lengths, self._ids.take(starts + offsets, mode="clip"), PAD_ID)
-        return torch.from_numpy(ids).long()
+class Packed:
+    """For a GPU, where launching kernels is the cost: all of an update's batches side by side in long rows.
+
+    Only the number of rows varies, and in steps, so that a compiled model meets few shapes.
+    """
+
+    def __init__(self, examples: Examples, pass_tokens: int, update_tokens: int, device: torch.device) -> None:
+        self._examples, self._device = examples, device
+        self._width = max(128, _round_up(int(examples.lengths.max()), 32))
+        self._unit = max(1, min(pass_tokens, update_tokens) // self._width // _SIZES)
+        self._most_rows = max(1, pass_tokens // self._width // self._unit) * self._unit
+
+    def passes(self, batches: Sequence[Indices]) -> Iterator[Pass]:
+        if not len(pairs := np.concatenate(batches)):
+            return
+        rows, starts = self._pack(pairs)
+        needed = int(rows[-1]) + 1
+        size = _round_up(math.ceil(needed / math.ceil(needed / self._most_rows)), self._unit)
+        for first in range(0, needed, size):
+            inside = (first <= rows) & (rows < first + size)
+            places = (rows[inside, None] - first) * self._width + starts[inside]
+            yield _pass(self._examples, pairs[inside], places, size, [self._width] * 2, True, self._device)
+
+    def _pack(self, pairs: Indices) -> tuple[Indices, Indices]:
+        """Each pair's row, and where its two sides start in it."""
+        placed, row, source_end, target_end = [], 0, 0, 0
+        for source, target in self._examples.lengths[pairs].tolist():
+            if source_end + source > self._width or target_end + target > self._width:
+                row, source_end, target_end = row + 1, 0, 0
+            placed.append((row, source_end, target_end))
+            source_end, target_end = source_end + source, target_end + target
+        table = np.array(placed)
+        return table[:, 0], table[:, 1:]
+
+
+def _pass(
+    examples: Examples,
+    pairs: Indices,
+    starts: Indices,
+    rows: int,
+    widths: list[int],
+    padded: bool,
+    device: torch.device,
+) -> Pass:
+    """`starts` (pairs, 2) are the places of the pairs' first tokens."""
+
+    def tensor(values: Indices) -> Tensor:
+        held = torch.from_numpy(values.astype(np.int64, copy=False))
+        # Only from pinned memory does a copy not wait for the GPU's earlier work.
+        return held.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else held
+
+    def side(which: int) -> tuple[Side, Tensor]:
+        lengths = examples.lengths[pairs, which]
+        sentence = np.repeat(np.arange(len(pairs)), lengths)
+        positions = np.arange(len(sentence)) - (lengths.cumsum() - lengths)[sentence]
+        places, stored = starts[sentence, which] + positions, examples.starts[pairs, which][sentence] + positions
+        values = np.stack([examples.ids[stored], positions, examples.ids[stored + 1], sentence + 1])
+        laid_out = np.zeros((4, rows * widths[which]), np.int64)
+        laid_out[[0, 2]] = PAD_ID
+        laid_out[:, places] = values
+        ids, within, following = tensor(laid_out[:3] if padded else values[:3])
+        sentences = tensor(laid_out[3]).view(rows, -1)
+        return Side(ids, within, sentences, None if padded else tensor(places)), following
+
+    return Pass(side(SOURCE)[0], *side(TARGET))
+
+
+def _round_up(number: int, unit: int) -> int:
+    return math.ceil(number / unit) * unit

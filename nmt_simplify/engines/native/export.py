@@ -1,36 +1,21 @@
-"""Writes the folder that the shared decoder loads."""
+"""Puts the Transformer's weights where CTranslate2 expects them."""
 
-import shutil
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import torch
-from ctranslate2.specs import TransformerSpec
 from torch import Tensor, nn
 
-from data_prep.files import write_json
-from nmt_simplify.engines.native.transformer import NORM_EPSILON, Stack, Transformer
-from nmt_simplify.engines.task import Task
+from nmt_simplify.engines.ctranslate import empty_spec, save_spec
+from nmt_simplify.engines.native.transformer import Stack, Transformer
 
 
-def export(model: Transformer, pieces: list[str], task: Task, max_length: int, folder: Path) -> None:
-    settings = model.settings
-    spec = TransformerSpec.from_config((settings.encoder_layers, settings.decoder_layers), settings.heads)
+def export(model: Transformer, pieces: list[str], folder: Path) -> None:
+    spec = empty_spec(model.settings)
     _set_stack(spec.encoder, spec.encoder.embeddings[0], model.encoder)
     _set_stack(spec.decoder, spec.decoder.embeddings, model.decoder)
     _set_linear(spec.decoder.projection, model.generator)
-    spec.register_source_vocabulary(pieces)
-    spec.register_target_vocabulary(pieces)
-    spec.config.layer_norm_epsilon = NORM_EPSILON
-    spec.config.decoder_start_token = None  # given with each sentence, as it may be a tag
-    spec.validate()
-    spec.optimize()
-    (folder / "ctranslate2").mkdir(exist_ok=True)
-    spec.save(str(folder / "ctranslate2"))
-    shutil.copytree(task.vocabulary, folder / "subwords", dirs_exist_ok=True)
-    description = {"engine": "native", "tag_position": task.tag_position, "max_length": max_length}
-    write_json(folder / "model.json", description | {"model": asdict(settings)})
+    save_spec(spec, pieces, folder)
 
 
 def _set_stack(spec: Any, embedding_spec: Any, stack: Stack) -> None:

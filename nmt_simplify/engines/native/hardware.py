@@ -1,9 +1,17 @@
-"""Which device and number format training uses."""
+"""What training makes of the device: its number format, how much goes in a pass, and whether to compile."""
+
+import ctypes
+import platform
 
 import torch
 
 from data_prep.errors import UserError
-from nmt_simplify.engines.settings import EngineSettings
+from nmt_simplify.engines.settings import EngineSettings, ModelSettings
+from nmt_simplify.engines.task import Job
+
+_CPU_PASS_TOKENS = 4096
+_BATCHES_THAT_REPAY_COMPILING = 20_000
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
 
 def training_device(settings: EngineSettings) -> torch.device:
@@ -20,3 +28,33 @@ def training_precision(settings: EngineSettings, device: torch.device) -> torch.
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
     return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+
+
+def pass_tokens(settings: EngineSettings, model: ModelSettings, device: torch.device, precision: torch.dtype) -> int:
+    """How many tokens go through the model at once. On a GPU, as many as fit in about half its memory."""
+    if settings.pass_tokens or device.type == "cpu":
+        return settings.pass_tokens or _CPU_PASS_TOKENS
+    # The numbers that a layer keeps for the backward pass, counted generously.
+    kept = (model.encoder_layers + model.decoder_layers) * (3 * model.feed_forward + 24 * model.width)
+    return int(torch.cuda.get_device_properties(device).total_memory) // 2 // (kept * precision.itemsize)
+
+
+def logit_rows(vocabulary_size: int, device: torch.device) -> int:
+    """How many tokens' logits exist at once."""
+    numbers = 2**23 if device.type == "cpu" else torch.cuda.get_device_properties(device).total_memory // 128
+    return max(1, int(numbers) // vocabulary_size // 256) * 256
+
+
+def compiles(job: Job, device: torch.device) -> bool:
+    if job.engine.compile is not None:
+        return job.engine.compile
+    long_enough = job.train.steps * job.train.accumulate >= _BATCHES_THAT_REPAY_COMPILING
+    return long_enough and device.type == "cuda" and torch.cuda.get_device_capability(device) >= (8, 0)
+
+
+def keep_freed_memory() -> None:
+    """Otherwise glibc hands each large tensor back to the kernel, and every step faults the pages in again."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_MAX, 0)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)

@@ -1,109 +1,154 @@
-"""A model with its optimiser: one update, one evaluation, and the state that an exact resume needs."""
+"""The native engine's updates and evaluations."""
 
-import math
-import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
+from torch._dynamo.exc import TorchDynamoException
 
-from nmt_simplify.engines.native.batches import Batch
-from nmt_simplify.engines.native.hardware import training_device, training_precision
-from nmt_simplify.engines.native.loss import smoothed_cross_entropy
+from data_prep.errors import UserError
+from data_prep.subwords.vocabulary import PAD_ID, Vocabulary
+from nmt_simplify.engines.examples import TARGET, Examples, Indices
+from nmt_simplify.engines.learner import Tensors
+from nmt_simplify.engines.native import hardware, team
+from nmt_simplify.engines.native.batches import Packed, Pass, Unpadded
+from nmt_simplify.engines.native.export import export
+from nmt_simplify.engines.native.loss import surprisal_and_gradient
+from nmt_simplify.engines.native.optimiser import Optimiser
 from nmt_simplify.engines.native.transformer import Transformer
-from nmt_simplify.engines.settings import EngineSettings, ModelSettings, TrainSettings
+from nmt_simplify.engines.task import Job
 
 
-def noam_rate(step: int, width: int, settings: TrainSettings) -> float:
-    return float(settings.learning_rate * width**-0.5 * min(step**-0.5, step * settings.warmup_steps**-1.5))
+class NativeLearner:
+    def __init__(self, job: Job) -> None:
+        team.order("start", job)
+        self._job, self._pieces = job, Vocabulary(job.task.vocabulary).pieces
+        self._examples, self._dev = Examples(job.examples, "train"), Examples(job.examples, "dev")
+        self._device = hardware.training_device(job.engine)
+        self._precision = hardware.training_precision(job.engine, self._device)
+        torch.manual_seed(job.seed)
+        self.model = Transformer(job.model, len(self._pieces)).to(self._device)
+        self._optimiser = Optimiser(self.model, job.train, self._precision)
+        self._logit_rows = hardware.logit_rows(len(self._pieces), self._device)
+        self._loss = surprisal_and_gradient
+        self._compiled = hardware.compiles(job, self._device)
+        if self._compiled:
+            self._compile()
+        if self._device.type == "cpu":
+            hardware.keep_freed_memory()
+        self._layout, self._dev_layout = self._lay_out(self._examples), self._lay_out(self._dev)
+        self._batches: Iterator[Indices] | None = None
+        self.parameters = sum(weight.numel() for weight in self.weights().values())
+        notes = [self._device.type, str(self._precision).removeprefix("torch."), *["compiled"] * self._compiled]
+        self.hardware = ", ".join(notes + [f"{team.size()} processes"] * (team.size() > 1))
 
-
-def perplexity(surprisal: float, tokens: int) -> float:
-    return math.exp(min(surprisal / tokens, 100))
-
-
-class Learner:
-    def __init__(self, model: ModelSettings, vocabulary_size: int, settings: TrainSettings, engine: EngineSettings):
-        self.settings = settings
-        self.device = training_device(engine)
-        self.precision = training_precision(engine, self.device)
-        self.model = Transformer(model, vocabulary_size).to(self.device)
-        betas = settings.adam_beta1, settings.adam_beta2
-        self._optimizer = torch.optim.Adam(self.model.parameters(), betas=betas, eps=1e-9, fused=True)
-        self._scaler = torch.amp.GradScaler(self.device.type, enabled=self.precision == torch.float16)
-
-    def update(self, step: int, batches: Sequence[Batch]) -> tuple[Tensor, int]:
-        """One step on the mean loss over all the batches' tokens. Returns their summed surprisal and their number."""
+    def update(self, step: int) -> tuple[Tensor, int]:
+        """One step on the mean loss over the tokens of `accumulate` batches. Nothing here waits for the GPU."""
+        team.order("update", step)
+        settings, seed = self._job.train, self._job.seed
+        if self._batches is None:
+            self._batches = self._examples.stream(settings.batch_tokens, seed, skip=(step - 1) * settings.accumulate)
+        batches = list(islice(self._batches, settings.accumulate))
+        tokens = _tokens(self._examples, batches)
+        # Dropout follows from the step, so resuming needs no random state.
+        torch.manual_seed(int(np.random.SeedSequence([seed, step, team.rank()]).generate_state(1)[0]))
         self.model.train()
-        tokens = sum(len(batch.labels) for batch in batches)
-        total = torch.zeros((), device=self.device)
-        for batch in batches:
-            loss, surprisal = smoothed_cross_entropy(*self._predict(batch), self.settings.label_smoothing)
-            self._scaler.scale(loss / tokens).backward()
-            total += surprisal
-        if self.settings.max_grad_norm:
-            self._scaler.unscale_(self._optimizer)
-            torch.nn.utils.clip_grad_norm_(self.model.parameters(), self.settings.max_grad_norm)
-        self._optimizer.param_groups[0]["lr"] = noam_rate(step, self.model.settings.width, self.settings)
-        self._scaler.step(self._optimizer)
-        self._scaler.update()
-        self._optimizer.zero_grad()
-        return total, tokens
+        scale, surprisal = self._optimiser.loss_scale(tokens), torch.zeros((), device=self._device)
+        try:
+            for one in self._layout.passes([batch[team.rank() :: team.size()] for batch in batches]):
+                surprisal += self._add_gradient(one, scale)
+        except TorchDynamoException as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise UserError(f"torch.compile fails here ({cause}). Set engine.compile=false.") from error
+        surprisal = team.add_up(self.model.parameters(), surprisal)
+        self._optimiser.step(step)
+        return surprisal, tokens
 
     @torch.no_grad()
-    def evaluate(self, batches: Iterable[Batch]) -> dict[str, float]:
+    @torch.compiler.set_stance("force_eager")
+    def evaluate(self) -> tuple[float, int, int]:
         self.model.eval()
-        surprisal, correct, tokens = 0.0, 0, 0
-        for batch in batches:
-            logits, labels = self._predict(batch)
-            surprisal += smoothed_cross_entropy(logits, labels, 0)[1].item()
-            correct += int((logits.argmax(-1) == labels).sum())
-            tokens += len(labels)
-        return {"accuracy": 100 * correct / tokens, "perplexity": perplexity(surprisal, tokens)}
+        batches = self._dev.batches(self._job.train.batch_tokens, np.random.default_rng(0))
+        surprisal, correct = 0.0, 0
+        for one in self._dev_layout.passes(batches):
+            for logits, labels in self._logits(self._states(one), one.labels):
+                loss = torch.nn.functional.cross_entropy(logits.float(), labels, ignore_index=PAD_ID, reduction="sum")
+                surprisal += loss.item()
+                correct += int(((logits.argmax(-1) == labels) & (labels != PAD_ID)).sum())
+        return surprisal, correct, _tokens(self._dev, batches)
 
-    def seconds_per_step(self) -> float:
-        """Timed on one small batch of made-up sentences, and scaled up. This changes the weights."""
-        ids = torch.randint(1, self.model.generator.out_features, (16, 24))
-        for _ in range(2):  # the first pass also allocates
-            start = time.perf_counter()
-            smoothed_cross_entropy(*self._predict(Batch.of(ids, ids)), 0)[0].backward()
-        return (time.perf_counter() - start) * self.settings.batch_tokens * self.settings.accumulate / ids.numel()
-
-    def weights(self) -> dict[str, Tensor]:
+    def weights(self) -> Tensors:
         # Unlike state_dict, this names tied weights once, as safetensors requires.
         return {name: parameter.detach() for name, parameter in self.model.named_parameters()}
 
-    def load_weights(self, weights: dict[str, Tensor]) -> None:
+    def load_weights(self, weights: Tensors) -> None:
         for name, parameter in self.weights().items():
             parameter.copy_(weights[name])
 
-    def state(self) -> dict[str, Tensor]:
-        state = self.weights() | {"random/cpu": torch.get_rng_state()}
-        if self.device.type == "cuda":
-            state["random/cuda"] = torch.cuda.get_rng_state()
-        for number, moments in self._optimizer.state_dict()["state"].items():
-            state |= {f"adam/{number}/{name}": value for name, value in moments.items()}
-        for name, value in self._scaler.state_dict().items():
-            state[f"scaler/{name}"] = torch.tensor(value)
-        return state
+    def state(self) -> Tensors:
+        return self.weights() | self._optimiser.state()
 
-    def load_state(self, state: dict[str, Tensor]) -> None:
+    def load_state(self, state: Tensors) -> None:
+        team.order("load_state", state)
         self.load_weights(state)
-        torch.set_rng_state(state["random/cpu"])
-        if self.device.type == "cuda" and "random/cuda" in state:
-            torch.cuda.set_rng_state(state["random/cuda"])
-        optimizer, scaler = self._optimizer.state_dict(), self._scaler.state_dict()
-        for key, value in state.items():
-            match key.split("/"):
-                case "adam", number, name:
-                    optimizer["state"].setdefault(int(number), {})[name] = value
-                case "scaler", name:
-                    scaler[name] = value.item()
-        self._optimizer.load_state_dict(optimizer)
-        self._scaler.load_state_dict(scaler)
+        self._optimiser.load_state(state)
 
-    def _predict(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        batch = batch.to(self.device)
-        with torch.autocast(self.device.type, self.precision, enabled=self.precision != torch.float32):
-            states = self.model(batch.source, batch.target).flatten(0, 1).index_select(0, batch.real)
-            return self.model.generator(states), batch.labels
+    def export(self, folder: Path) -> dict[str, Any]:
+        export(self.model, self._pieces, folder)
+        return {}
+
+    def _add_gradient(self, one: Pass, scale: Tensor) -> Tensor:
+        """The output layer goes back and forth a part at a time, so that the full logits never exist."""
+        states, total = self._states(one), torch.zeros((), device=self._device)
+        detached = states.detach().requires_grad_()
+        for logits, labels in self._logits(detached, one.labels):
+            surprisal, gradient = self._loss(logits.detach(), labels, self._job.train.label_smoothing, scale)
+            logits.backward(gradient)
+            total += surprisal
+        states.backward(detached.grad)
+        return total
+
+    def _states(self, one: Pass) -> Tensor:
+        with self._autocast():
+            states: Tensor = self.model(one.source, one.target)
+        return states
+
+    def _logits(self, states: Tensor, labels: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+        for start in range(0, len(labels), self._logit_rows):
+            with self._autocast():
+                logits = self.model.generator(states[start : start + self._logit_rows])
+            yield logits, labels[start : start + self._logit_rows]
+
+    def _autocast(self) -> torch.autocast:
+        return torch.autocast(self._device.type, self._precision, enabled=self._precision != torch.float32)
+
+    def _lay_out(self, examples: Examples) -> Packed | Unpadded:
+        job, device = self._job, self._device
+        tokens = hardware.pass_tokens(job.engine, job.model, device, self._precision)
+        if device.type == "cpu" and not self._compiled:
+            return Unpadded(examples, tokens, device)
+        return Packed(examples, tokens, job.train.batch_tokens * job.train.accumulate // team.size(), device)
+
+    def _compile(self) -> None:
+        """Layer by layer: all layers of a stack share their code, so a new shape costs two small compilations."""
+        torch._dynamo.config.recompile_limit = 64
+        for layer in *self.model.encoder.layers, *self.model.decoder.layers:
+            layer.compile(dynamic=False)
+        self._loss = torch.compile(surprisal_and_gradient)
+
+
+def follow() -> None:
+    """What the processes after the first do under torchrun."""
+    for method, argument in team.orders():
+        if method == "start":
+            learner = NativeLearner(argument)
+        else:
+            getattr(learner, method)(argument)
+
+
+def _tokens(examples: Examples, batches: Sequence[Indices]) -> int:
+    return int(examples.lengths[np.concatenate(batches), TARGET].sum())

@@ -1,4 +1,4 @@
-"""The pre-norm Transformer. Shapes: B sentences, S source and T target positions, H heads, D the width."""
+"""The pre-norm Transformer. Shapes: N tokens, in R rows of L places; H heads; D the width."""
 
 import math
 
@@ -6,11 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from data_prep.subwords.vocabulary import PAD_ID
+from nmt_simplify.engines.native.batches import Side
 from nmt_simplify.engines.native.dropout import Dropout
-from nmt_simplify.engines.settings import MAX_POSITIONS, ModelSettings
-
-NORM_EPSILON = 1e-6
+from nmt_simplify.engines.settings import MAX_POSITIONS, NORM_EPSILON, ModelSettings
 
 
 def sinusoids(width: int) -> Tensor:
@@ -18,8 +16,17 @@ def sinusoids(width: int) -> Tensor:
     return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)
 
 
+def attention_mask(queries: Side, keys: Side, causal: bool) -> Tensor:
+    """(R, 1, L, L), added to the scores: a token sees its own sentence only. Padding sees all, to stay finite."""
+    own = queries.sentences[:, None, :, None]
+    visible = (own == keys.sentences[:, None, None, :]) | (own == 0)
+    device = visible.device.type
+    precision = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else torch.float32
+    return torch.where(visible.tril() if causal else visible, 0.0, -math.inf).to(precision)
+
+
 class Attention(nn.Module):
-    """One residual block of multi-head attention: over its own input, or over `memory`."""
+    """One residual block of multi-head attention: over its own input, or over the source's `memory`."""
 
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__()
@@ -29,20 +36,24 @@ class Attention(nn.Module):
         self.weight_dropout = Dropout(settings.attention_dropout)
         self.dropout = Dropout(settings.dropout)
 
-    def forward(self, x: Tensor, visible: Tensor, memory: Tensor | None = None) -> Tensor:
+    def forward(self, x: Tensor, side: Side, mask: Tensor, memory: tuple[Tensor, Side] | None = None) -> Tensor:
         normed = self.norm(x)
-        memory = normed if memory is None else memory
+        seen, seen_side = memory or (normed, side)
         query, key, value = (
-            states.unflatten(-1, (self.heads, -1)).transpose(1, 2)  # (B, H, positions, D / H)
-            for states in (self.query(normed), self.key(memory), self.value(memory))
+            where.to_rows(states).unflatten(-1, (self.heads, -1)).transpose(1, 2)  # (R, H, L, D / H)
+            for states, where in (
+                (self.query(normed), side),
+                (self.key(seen), seen_side),
+                (self.value(seen), seen_side),
+            )
         )
-        if x.is_cuda:
+        if side.places is None:
             rate = self.weight_dropout.rate if self.training else 0.0
-            context = functional.scaled_dot_product_attention(query, key, value, visible, rate)
-        else:  # the fused kernel is several times slower on a CPU in bfloat16
-            scores = (query @ key.mT / math.sqrt(query.size(-1))).masked_fill(~visible, -math.inf)
+            context = functional.scaled_dot_product_attention(query, key, value, mask, rate)
+        else:  # on a CPU's short rows, the fused kernel is slower
+            scores = torch.add(mask, query @ key.mT, alpha=query.size(-1) ** -0.5)
             context = self.weight_dropout(scores.softmax(-1)) @ value
-        update: Tensor = self.dropout(self.output(context.transpose(1, 2).flatten(2)))
+        update: Tensor = self.dropout(self.output(side.to_tokens(context.transpose(1, 2))))
         return x + update
 
 
@@ -55,7 +66,7 @@ class FeedForward(nn.Module):
         self.dropout = Dropout(settings.dropout)
 
     def forward(self, x: Tensor) -> Tensor:
-        update: Tensor = self.dropout(self.contract(self.dropout(self.expand(self.norm(x)).relu())))
+        update: Tensor = self.dropout(self.dropout.between(self.expand(self.norm(x)), self.contract))
         return x + update
 
 
@@ -65,6 +76,15 @@ class Layer(nn.Module):
         self.self_attention = Attention(settings)
         self.source_attention = Attention(settings) if reads_source else None
         self.feed_forward = FeedForward(settings)
+
+    def forward(
+        self, x: Tensor, side: Side, mask: Tensor, memory: tuple[Tensor, Side] | None, memory_mask: Tensor | None
+    ) -> Tensor:
+        x = self.self_attention(x, side, mask)
+        if self.source_attention is not None:
+            x = self.source_attention(x, side, memory_mask, memory)
+        states: Tensor = self.feed_forward(x)
+        return states
 
 
 class Stack(nn.Module):
@@ -82,15 +102,13 @@ class Stack(nn.Module):
             self.add_module(f"layer_{number}", layer)
         self.norm = nn.LayerNorm(settings.width, NORM_EPSILON)
 
-    def forward(
-        self, ids: Tensor, visible: Tensor, memory: Tensor | None = None, memory_visible: Tensor | None = None
-    ) -> Tensor:
-        x = self.dropout(self.embedding(ids) * math.sqrt(self.embedding.embedding_dim) + self.positions[: ids.size(1)])
+    def forward(self, side: Side, memory: tuple[Tensor, Side] | None = None) -> Tensor:
+        mask = attention_mask(side, side, causal=memory is not None)
+        memory_mask = None if memory is None else attention_mask(side, memory[1], causal=False)
+        scale = math.sqrt(self.embedding.embedding_dim)
+        x = self.dropout(self.embedding(side.ids) * scale + self.positions[side.positions])
         for layer in self.layers:
-            x = layer.self_attention(x, visible)
-            if layer.source_attention is not None:
-                x = layer.source_attention(x, memory_visible, memory)
-            x = layer.feed_forward(x)
+            x = layer(x, side, mask, memory, memory_mask)
         states: Tensor = self.norm(x)
         return states
 
@@ -108,9 +126,7 @@ class Transformer(nn.Module):
             if parameter.dim() > 1:
                 nn.init.xavier_uniform_(parameter)
 
-    def forward(self, source: Tensor, target: Tensor) -> Tensor:
-        """Decoder states (B, T, D) for ids (B, S) and (B, T). `generator` turns states into logits."""
-        real = (source != PAD_ID)[:, None, None, :]  # (B, 1, 1, S)
-        earlier = torch.ones(target.size(1), target.size(1), dtype=torch.bool, device=target.device).tril()
-        states: Tensor = self.decoder(target, earlier, self.encoder(source, real), real)
+    def forward(self, source: Side, target: Side) -> Tensor:
+        """The decoder's state (N, D) for each target token. `generator` turns states into logits."""
+        states: Tensor = self.decoder(target, (self.encoder(source), source))
         return states

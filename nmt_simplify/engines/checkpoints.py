@@ -10,8 +10,8 @@ from torch import Tensor
 
 from data_prep.errors import UserError
 from data_prep.files import replacing
-from nmt_simplify.engines.native.history import Validation, best_first
-from nmt_simplify.engines.native.learner import Learner
+from nmt_simplify.engines.history import Validation, best_first
+from nmt_simplify.engines.learner import Learner
 
 
 class Checkpoints:

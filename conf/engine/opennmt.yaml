@@ -1,0 +1,2 @@
+defaults: [native, _self_]
+name: opennmt

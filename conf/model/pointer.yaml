@@ -1,0 +1,5 @@
+# @package _global_
+defaults: [lstm, _self_]
+
+model:
+  kind: pointer

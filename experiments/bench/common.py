@@ -1,0 +1,56 @@
+"""What the benchmarks share: the real text, the peers' programs, and how a result is printed."""
+
+import os
+import platform
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
+
+from data_prep.corpora import DataSettings
+from data_prep.errors import UserError
+from data_prep.workers import cores
+from nmt_simplify.config import Config, load_configs
+from nmt_simplify.pipeline.cache import Cache
+from nmt_simplify.pipeline.sources import Sources
+
+
+def settings(*overrides: str) -> Config:
+    """The command line's overrides come last, so `make bench-train ARGS=engine.device=cpu` works."""
+    return load_configs([*overrides, *sys.argv[1:]])[0]
+
+
+def real_data(config: Config) -> DataSettings:
+    return Sources(config.data, Cache(Path(config.cache_dir))).check(needs_seeds=True)
+
+
+def output_of(*command: object) -> str:
+    done = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if done.returncode:
+        raise UserError(f"The peer failed:\n{done.stdout[-2000:]}")
+    return done.stdout
+
+
+def in_turn(contenders: dict[str, Callable[[], float]], unit: str, rounds: int) -> list[float]:
+    """Each contender's median rate. They alternate, so that a slow spell of the machine hits all."""
+    rates: dict[str, list[float]] = {name: [] for name in contenders}
+    for _ in range(int(os.environ.get("ROUNDS", rounds))):
+        for name, measure in contenders.items():
+            rates[name].append(measure())
+    for name, measured in rates.items():
+        print(f"{name}: {median(measured):,.0f} {unit} ({_listed(measured)})", flush=True)
+    return [median(measured) for measured in rates.values()]
+
+
+def conclude(own: float, peer: float) -> None:
+    import torch
+
+    about = Path("/proc/cpuinfo").read_text().splitlines() if Path("/proc/cpuinfo").exists() else []
+    processor = next((line.partition(": ")[2] for line in about if line.startswith("model name")), platform.machine())
+    card = torch.cuda.get_device_name() if torch.cuda.is_available() else "no GPU"
+    print(f"hardware: {cores()} cores of {processor}, {card}\nratio={own / peer:.2f}")
+
+
+def _listed(rates: Sequence[float]) -> str:
+    return " / ".join(f"{rate:,.0f}" for rate in rates)

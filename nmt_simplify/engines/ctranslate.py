@@ -1,0 +1,85 @@
+"""CTranslate2: how a Transformer of any engine is written for it, and beam search through it."""
+
+import ctypes
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from nmt_simplify.engines.settings import NORM_EPSILON, DecodeSettings, ModelSettings
+
+log = logging.getLogger(__name__)
+
+FOLDER = "ctranslate2"
+_CUBLAS = "cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12"
+
+
+def empty_spec(model: ModelSettings) -> Any:
+    from ctranslate2.specs import TransformerSpec
+
+    return TransformerSpec.from_config((model.encoder_layers, model.decoder_layers), model.heads)
+
+
+def save_spec(spec: Any, pieces: list[str], model_folder: Path) -> None:
+    spec.register_source_vocabulary(pieces)
+    spec.register_target_vocabulary(pieces)
+    spec.config.layer_norm_epsilon = NORM_EPSILON
+    spec.config.decoder_start_token = None  # given with each sentence, as it may be a tag
+    spec.validate()
+    spec.optimize()
+    (model_folder / FOLDER).mkdir(exist_ok=True)
+    spec.save(str(model_folder / FOLDER))
+
+
+@cache
+def decoding_device(wanted: str) -> str:
+    """The GPU if CTranslate2 can use it. Its wheel needs CUDA 12's cuBLAS, whichever CUDA torch brings."""
+    import ctranslate2
+
+    if wanted == "cpu":
+        return "cpu"
+    if ctranslate2.get_cuda_device_count() == 0:
+        if wanted == "cuda":
+            log.warning("decode.device is cuda, but there is no GPU. Decoding on the CPU.")
+        return "cpu"
+    try:
+        ctypes.CDLL(_CUBLAS)
+    except OSError:
+        log.warning(
+            "CTranslate2 cannot load %s, so decoding runs on the CPU. For GPU decoding, "
+            "`pip install nvidia-cublas-cu12` and add its nvidia/cublas/lib folder to LD_LIBRARY_PATH.",
+            _CUBLAS,
+        )
+        return "cpu"
+    return "cuda"
+
+
+class CTranslate2Search:
+    def __init__(self, model_folder: Path, settings: DecodeSettings) -> None:
+        import ctranslate2
+
+        self._settings = settings
+        self._translator = ctranslate2.Translator(
+            str(model_folder / FOLDER),
+            device=decoding_device(settings.device),
+            compute_type=settings.compute_type,
+            intra_threads=int(os.environ.get("OMP_NUM_THREADS", 0)),
+        )
+
+    def __call__(self, sources: Sequence[list[str]], start: str, forbidden: Sequence[str]) -> list[list[str]]:
+        results = self._translator.translate_batch(
+            sources,
+            target_prefix=[[start]] * len(sources),
+            beam_size=self._settings.beam_size,
+            length_penalty=self._settings.length_penalty,
+            max_batch_size=self._settings.batch_tokens,
+            batch_type="tokens",
+            max_input_length=0,
+            max_decoding_length=self._settings.max_length,
+            suppress_sequences=[[piece] for piece in forbidden],
+            return_end_token=True,
+        )
+        return [result.hypotheses[0] for result in results]

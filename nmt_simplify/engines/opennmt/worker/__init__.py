@@ -1,0 +1,1 @@
+"""Runs in the OpenNMT-py environment, and imports nothing else of this project."""

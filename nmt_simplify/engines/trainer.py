@@ -1,0 +1,128 @@
+"""The training loop of every engine. It picks up from whatever checkpoint its folder holds."""
+
+import logging
+import math
+import shutil
+import time
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import torch
+from safetensors.torch import save_file
+from torch.utils.tensorboard import SummaryWriter
+
+from data_prep.errors import UserError
+from data_prep.files import write_json
+from data_prep.progress import duration, track
+from nmt_simplify.engines.checkpoints import Checkpoints
+from nmt_simplify.engines.dev_scores import dev_score
+from nmt_simplify.engines.history import Validation, best_first, should_stop
+from nmt_simplify.engines.learner import build_learner, noam_rate, perplexity
+from nmt_simplify.engines.settings import DecodeSettings
+from nmt_simplify.engines.task import Job
+
+log = logging.getLogger(__name__)
+
+
+class Trainer:
+    def __init__(self, job: Job, folder: Path) -> None:
+        self._job, self._settings, self._name, self._folder = job, job.train, job.task.name, folder
+        keep = max(job.train.keep_checkpoints, job.train.average_checkpoints)
+        self._checkpoints = Checkpoints(folder / "checkpoints", job.train.best_by, keep)
+        self._learner = build_learner(job, folder)
+
+    def train(self) -> dict[str, Any]:
+        """Train to the end, leave the best model in the folder, and return a summary."""
+        learner, settings = self._learner, self._settings
+        history = self._checkpoints.resume(learner)
+        log.info("train %s: %d parameters (%s)", self._name, learner.parameters, learner.hardware)
+        log.info("train %s: follow it with tensorboard --logdir %s", self._name, self._folder / "tensorboard")
+        try:
+            self._loop(history)
+        except torch.OutOfMemoryError as error:
+            remedy = "Halve train.batch_tokens and double train.accumulate"
+            if self._job.engine.name == "native":
+                remedy = "Set engine.pass_tokens to train.batch_tokens or less, which leaves the updates as they are"
+            raise self._stop("The GPU is out of memory", remedy) from error
+
+        best = best_first(history, settings.best_by)[: settings.average_checkpoints]
+        learner.load_weights(self._checkpoints.average(best))
+        save_file(learner.weights(), self._folder / "model.safetensors")
+        self._export(self._folder)
+        write_json(self._folder / "history.json", history)
+        return {
+            "parameters": learner.parameters,
+            "hardware": learner.hardware,
+            "steps": history[-1]["step"],
+            "best_steps": [validation["step"] for validation in best],
+            "train_perplexity": best[0]["train_perplexity"],
+            "dev_perplexity": self._evaluate()["perplexity"],
+        }
+
+    def _loop(self, history: list[Validation]) -> None:
+        settings, name = self._settings, self._name
+        done = int(history[-1]["step"]) if history else 0
+        if done:
+            log.info("train %s: resuming after step %d", name, done)
+        # Both count from the last validation. The sum stays on the device, so that a step waits for nothing.
+        surprisal, tokens = torch.zeros(()), 0
+        start = time.monotonic()
+        with SummaryWriter(self._folder / "tensorboard", purge_step=done + 1) as board:
+            for step in track(range(done + 1, settings.steps + 1), f"training {name}"):
+                if should_stop(history, settings.patience):
+                    log.info("train %s: stopping early, as dev accuracy keeps falling", name)
+                    break
+                step_surprisal, step_tokens = self._learner.update(step)
+                surprisal, tokens = surprisal + step_surprisal, tokens + step_tokens
+                validating = step % settings.validate_every == 0 or step == settings.steps
+                if not validating and step % settings.report_every:
+                    continue
+                measured = {"train_perplexity": perplexity(surprisal.item(), tokens)}
+                if validating:
+                    measured |= self._evaluate()
+                if not all(map(math.isfinite, [surprisal.item(), *measured.values()])):
+                    remedy = "Lower train.learning_rate, raise train.warmup_steps or set train.max_grad_norm=1"
+                    raise self._stop(f"The loss is not a number by step {step}", remedy)
+                if validating:
+                    history.append({"step": step} | measured | self._decoded_score())
+                    self._checkpoints.save(self._learner, history)
+                    measured = {key: value for key, value in history[-1].items() if key != "step"}
+                    surprisal, tokens = torch.zeros(()), 0
+                self._report(board, step, measured, (time.monotonic() - start) / (step - done))
+
+    def _evaluate(self) -> dict[str, float]:
+        surprisal, correct, tokens = self._learner.evaluate()
+        return {"accuracy": 100 * correct / tokens, "perplexity": perplexity(surprisal, tokens)}
+
+    def _decoded_score(self) -> dict[str, float]:
+        settings = self._settings
+        if settings.best_by in ("accuracy", "perplexity"):
+            return {}
+        decode = DecodeSettings(
+            settings.dev_beam_size, max_length=settings.max_length + 1, device=self._job.engine.device
+        )
+        with TemporaryDirectory(dir=self._checkpoints.folder) as folder:
+            self._export(Path(folder))
+            return {settings.best_by: dev_score(Path(folder), self._job.task.dev, settings.best_by, decode)}
+
+    def _export(self, folder: Path) -> None:
+        job = self._job
+        shutil.copytree(job.task.vocabulary, folder / "subwords", dirs_exist_ok=True)
+        described = {"engine": job.engine.name, "model": asdict(job.model)} | self._learner.export(folder)
+        reading = {"tag_position": job.task.tag_position, "max_length": job.train.max_length}
+        write_json(folder / "model.json", described | reading)
+
+    def _report(self, board: SummaryWriter, step: int, measured: dict[str, float], seconds_per_step: float) -> None:
+        labelled = {key if key.startswith("train_") else f"dev_{key}": value for key, value in measured.items()}
+        for key, value in labelled.items():
+            board.add_scalar(key.replace("_", "/", 1), value, step)
+        board.add_scalar("train/learning_rate", noam_rate(step, self._job.model.width, self._settings), step)
+        figures = ", ".join(f"{key.replace('_', ' ', 1)} {value:.2f}" for key, value in labelled.items())
+        left = duration((self._settings.steps - step) * seconds_per_step)
+        log.info("train %s: step %d/%d, %s; %s left", self._name, step, self._settings.steps, figures, left)
+
+    def _stop(self, problem: str, remedy: str) -> UserError:
+        kept = f"Any earlier checkpoints are in {self._checkpoints.folder}"
+        return UserError(f"{problem} while training {self._name}. {remedy}. {kept}")

@@ -1,0 +1,66 @@
+"""Says at the start what would otherwise show only after hours."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from data_prep.progress import duration
+from nmt_simplify.config import Config
+from nmt_simplify.engines.ctranslate import decoding_device
+from nmt_simplify.engines.opennmt.word_vectors import vector_width
+from nmt_simplify.engines.settings import EngineSettings, Recipe
+from nmt_simplify.engines.task import Job
+from nmt_simplify.pipeline.sources import Sources
+
+log = logging.getLogger(__name__)
+
+_TRIAL_TOKENS = 512
+
+
+def uses_gpu(engine: EngineSettings) -> bool:
+    """This refuses an engine or a device that is not there."""
+    if engine.name == "opennmt":
+        from nmt_simplify.engines.opennmt.learner import trains_on_gpu
+
+        return trains_on_gpu(engine)
+    from nmt_simplify.engines.native.hardware import training_device
+
+    return training_device(engine).type == "cuda"
+
+
+def check_hardware(config: Config, models: int) -> None:
+    decoding_device(config.decode.device)
+    if config.engine.name == "native" and config.engine.device != "cuda" and not config.needs_gpu:
+        return  # without importing torch
+    if not uses_gpu(config.engine) and config.needs_gpu:
+        log.warning(
+            "No GPU is in use. On this CPU, training %d model(s) for up to %s steps would take about %s, after "
+            "the downloads and selection. The profiles `open` (under an hour) and `demo` (minutes) are sized for "
+            "a CPU: press Ctrl-C and try `make %s PROFILE=open`, or `make demo`.",
+            models,
+            f"{config.train.steps:,}",
+            duration(models * config.train.steps * _seconds_per_step(config)),
+            config.system.name,
+        )
+
+
+def locate_word_vectors(recipe: Recipe, sources: Sources) -> Recipe:
+    files = [str(sources.file("model.word_vectors", name)) for name in recipe.model.word_vectors]
+    model = replace(recipe.model, word_vectors=files)
+    vector_width(model)
+    return replace(recipe, model=model)
+
+
+def _seconds_per_step(config: Config) -> float:
+    """Timed on one small batch, and scaled up."""
+    from nmt_simplify.engines.learner import build_learner
+    from nmt_simplify.engines.speed import made_up_task, time_steps
+
+    train, model = config.train, replace(config.model, word_vectors=[])
+    small = replace(train, batch_tokens=_TRIAL_TOKENS, accumulate=1)
+    with TemporaryDirectory() as name:
+        task = made_up_task(config.subword.size, train.max_length, folder := Path(name))
+        learner = build_learner(Job(task, folder, model, small, config.engine, config.seed), folder)
+        learner.update(1)  # this also allocates
+        return time_steps(learner, range(2, 3))[0] * train.batch_tokens * train.accumulate / _TRIAL_TOKENS
