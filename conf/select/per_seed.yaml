@@ -7,3 +7,4 @@ top_k: 15
 pairs: 1_017_000  # 3,390 seeds x 15 x 20
 threshold: 0.4
 batch_size: 128
+first_pass: null

@@ -9,22 +9,21 @@ from numpy.typing import NDArray
 
 from data_prep.files import write_lines
 from data_prep.pairs import Pair, read_pairs
-from data_prep.selection.search import top_k_mask
+from data_prep.selection.search import Shard, top_k_mask
 from data_prep.selection.settings import SelectSettings
 
 
 def choose(shards: Sequence[Path], settings: SelectSettings) -> NDArray[np.void]:
     """The selected matches, in line order."""
-    matches = np.concatenate([np.load(shard) for shard in shards])
+    stored = (Shard(**np.load(path)) for path in shards)
+    per_seed = settings.method == "per_seed"
+    matches = np.concatenate([shard.top_k(settings.top_k) if per_seed else shard.matches for shard in stored])
     matches = matches[matches["line"].argsort()]
-    if settings.method == "per_seed":
-        chosen = matches["in_top_k"]
-    elif settings.method == "global":
-        chosen = top_k_mask(matches["score"][None], settings.pairs)[0]
-    else:
-        chosen = matches["score"] >= settings.threshold
-    selected: NDArray[np.void] = matches[chosen]
-    return selected
+    if settings.method == "global":
+        matches = matches[top_k_mask(matches["score"][None], settings.pairs)[0]]
+    elif settings.method == "threshold":
+        matches = matches[matches["score"] >= settings.threshold]
+    return matches
 
 
 def pairs_at(corpus: Path, lines: NDArray[np.int64]) -> Iterator[Pair]:

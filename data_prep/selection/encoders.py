@@ -1,5 +1,7 @@
 """Cosine similarity to the seeds, by sentence-transformers or TF-IDF."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import chain
@@ -12,6 +14,10 @@ from data_prep.errors import UserError
 
 # Sentences in; a (seeds, sentences) matrix out.
 Similarity = Callable[[list[str]], NDArray[np.float32]]
+Embed = Callable[[list[str]], NDArray[np.float32]]
+
+_ROUGH_TOKEN = re.compile(r"\w{1,10}|\S")
+_LONG = 40
 
 
 @lru_cache(maxsize=1)
@@ -41,10 +47,18 @@ def embed(model: Any, sentences: list[str], batch_size: int = 32) -> NDArray[np.
     return np.asarray(vectors, dtype=np.float32)
 
 
-def sbert_similarity(seeds: list[str], model_name: str, batch_size: int) -> Similarity:
-    model = load_embedding_model(model_name)
-    seed_vectors = embed(model, seeds, batch_size)
-    return lambda sentences: seed_vectors @ embed(model, sentences, batch_size).T
+def embed_unpadded(model: Any, sentences: list[str], batch_size: int) -> NDArray[np.float32]:
+    """As `embed`, but each distinct sentence once, beside others with about as many tokens."""
+    by_length: defaultdict[int, list[str]] = defaultdict(list)
+    for sentence in dict.fromkeys(sentences):
+        by_length[min(len(_ROUGH_TOKEN.findall(sentence)), _LONG)].append(sentence)
+    vectors = np.vstack([embed(model, alike, batch_size) for alike in by_length.values()])
+    rows = {sentence: row for row, sentence in enumerate(chain(*by_length.values()))}
+    return vectors[[rows[sentence] for sentence in sentences]]
+
+
+def sbert_similarity(embed: Embed, seed_vectors: NDArray[np.float32]) -> Similarity:
+    return lambda sentences: seed_vectors @ embed(sentences).T
 
 
 def tfidf_similarity(seeds: list[str], background: Iterable[str]) -> Similarity:

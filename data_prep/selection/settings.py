@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from data_prep.errors import check_choice, check_range
+from data_prep.errors import UserError, check_choice, check_range
 
 
 @dataclass
@@ -14,12 +14,16 @@ class SelectSettings:
     pairs: int  # for global and random
     threshold: float  # for threshold
     batch_size: int
+    first_pass: float | None = None  # the share of the sample that is embedded
 
     def __post_init__(self) -> None:
         check_choice("select.method", self.method, ["per_seed", "global", "threshold", "random", "none"])
         check_choice("select.encoder", self.encoder, ["sbert", "tfidf"])
         check_range("select", self, "sample shards top_k pairs batch_size", 1)
         check_range("select", self, "threshold", -1, 1)
+        check_range("select", self, "first_pass", 0.001, 1)
+        if self.first_pass and self.encoder != "sbert":
+            raise UserError("select.first_pass saves embeddings, and TF-IDF makes none. Set it to null.")
 
     @property
     def uses_similarity(self) -> bool:

@@ -28,7 +28,7 @@ VERSIONS = {
     "sources": 1,
     "clean": 2,
     "casing": 1,
-    "similarity": 1,
+    "similarity": 2,
     "select": 2,
     "subtitles": 1,
     "split": 1,

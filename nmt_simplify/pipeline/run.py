@@ -71,7 +71,7 @@ class _NeuralExperiment:
         self._casing = casing_stage(cache, data)
         yield "clean"
         for name, corpus in data.corpora.items():
-            selected = select_stage(cache, name, data, corpora[name], config.select, config.clean.text)
+            selected = select_stage(cache, name, data, corpora[name], config.select, config.clean.text, config.workers)
             if (similarities := selected.folder / SIMILARITIES).exists():
                 folder.store(similarities, folder.similarities(name))
             corpora[name] = subtitles_stage(cache, name, corpus, selected, config.clean)

@@ -1,4 +1,4 @@
-"""The selection stages. Similarities have their own, so that another method or threshold embeds nothing again."""
+"""The selection stages. Similarities have their own, so that another method, k or threshold embeds nothing again."""
 
 from collections import Counter
 from pathlib import Path
@@ -7,7 +7,7 @@ from data_prep.corpora import DataSettings
 from data_prep.pairs import read_pairs, write_pairs
 from data_prep.readers import read_rows
 from data_prep.selection.choice import choose, pairs_at, write_similarities
-from data_prep.selection.search import sample_lines, search_shards
+from data_prep.selection.search import Pool, depth, sample_lines, search_shards
 from data_prep.selection.settings import SelectSettings
 from data_prep.text import TextSettings, normalise
 from nmt_simplify.pipeline.cache import Cache, Counts, Result, funnel
@@ -17,7 +17,13 @@ SIMILARITIES = "similarities.jsonl"
 
 
 def select_stage(
-    cache: Cache, name: str, data: DataSettings, cleaned: Result, settings: SelectSettings, text: TextSettings
+    cache: Cache,
+    name: str,
+    data: DataSettings,
+    cleaned: Result,
+    settings: SelectSettings,
+    text: TextSettings,
+    workers: int,
 ) -> Result:
     corpus = data.corpora[name]
     if corpus.select_on is None or data.seeds is None or settings.method == "none":
@@ -39,12 +45,14 @@ def select_stage(
     seeds = [seed for (row,) in read_rows(data.seeds) if (seed := normalise(row, language, text))]
 
     def search(folder: Path) -> Counts:
-        return {"in": size, "out": search_shards(pool, size, side, seeds, settings, data.seed, folder)}
+        search_shards(Pool(pool, size, side), seeds, settings, data.seed, folder, workers)
+        return {"in": size, "out": sampled}
 
     model = settings.model if settings.encoder == "sbert" else None
-    identity = [seeds, side, model, sampled, settings.shards, settings.top_k, data.seed]
+    stored = depth(len(seeds), settings.top_k)
+    identity = [seeds, side, model, sampled, settings.shards, stored, settings.first_pass, data.seed]
     inputs = [pool, Path(model)] if model and Path(model).is_dir() else [pool]
-    shards = sorted(cache.stage("similarity", name, identity, inputs, search).folder.glob("shard-*.npy"))
+    shards = sorted(cache.stage("similarity", name, identity, inputs, search).folder.glob("shard-*.npz"))
 
     def build(folder: Path) -> Counts:
         matches = choose(shards, settings)
@@ -52,5 +60,5 @@ def select_stage(
         write_similarities(folder / SIMILARITIES, matches, read_pairs(folder / PAIRS), seeds)
         return counts(kept)
 
-    rule = [settings.method, settings.pairs, settings.threshold, seeds]
+    rule = [settings.method, settings.top_k, settings.pairs, settings.threshold, seeds]
     return cache.stage("select", name, rule, [pool, *shards], build)

@@ -6,7 +6,7 @@ import pytest
 from data_prep.pairs import Pair, write_pairs
 from data_prep.selection import search
 from data_prep.selection.choice import choose
-from data_prep.selection.encoders import tfidf_similarity
+from data_prep.selection.encoders import embed, embed_unpadded, load_embedding_model, tfidf_similarity
 
 SEEDS = ["the doctor treats the infection", "this medicine lowers blood pressure"]
 POOL = [
@@ -20,12 +20,12 @@ POOL = [
 
 @pytest.fixture
 def select(tmp_path_factory, settings):
-    def selected(sentences, folder=None, **changes):
+    def selected(sentences, folder=None, workers=1, **changes):
         folder = folder or tmp_path_factory.mktemp("shards")
         chosen = replace(settings().select, **{"shards": 1, "top_k": 1} | changes)
         size = write_pairs(folder / "pool", (Pair("other side", text, "p") for text in sentences))
-        search.search_shards(folder / "pool", size, 1, SEEDS, chosen, 1, folder)
-        return choose(sorted(folder.glob("shard-*.npy")), chosen)
+        search.search_shards(search.Pool(folder / "pool", size, 1), SEEDS, chosen, 1, folder, workers)
+        return choose(sorted(folder.glob("shard-*.npz")), chosen)
 
     return selected
 
@@ -63,8 +63,34 @@ def test_k_and_shards_may_exceed_the_sample(select):
 
 def test_resumes_by_shard(select, tmp_path, monkeypatch):
     whole = select(POOL * 4, tmp_path, shards=4)
-    (tmp_path / "shard-0003.npy").unlink()
-    searched, original = [], search._search
-    monkeypatch.setattr(search, "_search", lambda *arguments: searched.append(1) or original(*arguments))
+    (tmp_path / "shard-0003.npz").unlink()
+    searched, original = [], search.search
+    monkeypatch.setattr(search, "search", lambda *arguments: searched.append(1) or original(*arguments))
     assert select(POOL * 4, tmp_path, shards=4).tolist() == whole.tolist()
     assert len(searched) == 1
+
+
+def test_a_shard_stored_less_deep_than_it_is_long_gives_the_same(select, monkeypatch):
+    generator = np.random.default_rng(1)
+    pool = [" ".join(generator.choice(" ".join(SEEDS + POOL[:4]).split(), 4)) for _ in range(300)]
+    whole = select(pool, top_k=5, shards=2).tolist()
+    monkeypatch.setattr(search, "_CHUNK", 7)
+    monkeypatch.setattr(search, "_STORED_NEAREST", 24)
+    assert select(pool, top_k=5, shards=2).tolist() == whole
+
+
+def test_workers_select_what_one_process_does(select):
+    assert select(POOL * 4, workers=2, shards=3).tolist() == select(POOL * 4, shards=3).tolist()
+
+
+def test_embedding_by_length_equals_plain_embedding(embedding_model):
+    model, sentences = load_embedding_model(embedding_model), [*POOL, "", *POOL[:2], *SEEDS]
+    np.testing.assert_allclose(embed_unpadded(model, sentences, 2), embed(model, sentences), atol=1e-5)
+
+
+def test_the_first_pass_embeds_its_share_and_keeps_the_nearest(select, embedding_model):
+    everyday = ["we won the football match", "the train leaves at noon", "she plays the piano", "it rains in May"]
+    pool = [f"{one}, and {other}" for one in everyday for other in everyday] + [POOL[0], POOL[2]] * 2
+    sbert = {"encoder": "sbert", "model": embedding_model}
+    assert select(pool, first_pass=0.25, **sbert)["line"].tolist() == select(pool, **sbert)["line"].tolist() == [16, 17]
+    assert len(select(pool, first_pass=0.25, method="threshold", threshold=-1, **sbert)) == 5
