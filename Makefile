@@ -4,8 +4,13 @@ ARGS ?=
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+# The version that requirements-opennmt.lock is for.
+OPENNMT_PYTHON ?= python3.11
+NMT_SIMPLIFY_OPENNMT ?= .venv-opennmt
+OPUSFILTER_VENV ?= .venv-opusfilter
 
-.PHONY: install demo pivot zeroshot lexical bench-lexical test
+.PHONY: install opennmt demo pivot zeroshot lexical gpu-check test
+.PHONY: bench-train bench-quality bench-decode bench-select bench-clean bench-lexical
 
 install: $(INSTALLED)
 
@@ -14,11 +19,41 @@ $(INSTALLED): pyproject.toml requirements.lock
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[dev]"
 	touch $@
 
+opennmt: $(NMT_SIMPLIFY_OPENNMT)/.installed
+
+$(NMT_SIMPLIFY_OPENNMT)/.installed: requirements-opennmt.lock
+	$(OPENNMT_PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --constraint $< opennmt-py numpy safetensors
+	touch $@
+
+$(OPUSFILTER_VENV)/.installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet opusfilter==3.3.1
+	touch $@
+
 demo: $(INSTALLED)
 	$(BIN)/nmt-simplify run -m system=pivot,zeroshot profile=demo $(ARGS) --report runs/demo-report.html
 
 pivot zeroshot lexical: $(INSTALLED)
 	$(BIN)/nmt-simplify run system=$@ profile=$(PROFILE) $(ARGS)
+
+gpu-check: $(INSTALLED)
+	$(BIN)/nmt-simplify gpu-check $(ARGS)
+
+bench-train: $(INSTALLED) opennmt
+	$(BIN)/python -m experiments.bench.training $(ARGS)
+
+bench-quality: $(INSTALLED) opennmt
+	$(BIN)/python -m experiments.bench.quality $(ARGS)
+
+bench-decode: $(INSTALLED) opennmt
+	$(BIN)/python -m experiments.bench.decoding $(ARGS)
+
+bench-select: $(INSTALLED)
+	$(BIN)/python -m experiments.bench.selection $(ARGS)
+
+bench-clean: $(INSTALLED) $(OPUSFILTER_VENV)/.installed
+	OPUSFILTER=$(OPUSFILTER_VENV)/bin/opusfilter $(BIN)/python -m experiments.bench.cleaning $(ARGS)
 
 bench-lexical: $(INSTALLED)
 	$(BIN)/python experiments/bench_lexical.py

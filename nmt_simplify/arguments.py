@@ -17,6 +17,9 @@ def build_parser() -> ArgumentParser:
     run.add_argument("-m", "--multirun", action="store_true", help="run every combination of KEY=A,B values")
     run.add_argument("--report", type=Path, metavar="PAGE", help="end by writing the HTML report of these runs")
 
+    check = _command(commands, "gpu-check", "try this machine's GPU, and estimate the time of the thesis profile")
+    check.add_argument("overrides", nargs="*", help="as for run; engine.device=cpu tries the CPU instead")
+
     simplify = _command(commands, "simplify", "simplify text, one sentence a line")
     simplify.add_argument("--model", required=True, help="lexical-en, lexical-nl or a finished run's folder")
     simplify.add_argument("file", nargs="?", type=Path, default=STANDARD_INPUT, help="default: standard input")
@@ -105,7 +108,7 @@ def _testset(steps: Any) -> None:
 
 def _command(commands: Any, name: str, about: str, prefix: str = "") -> ArgumentParser:
     command: ArgumentParser = commands.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
-    command.set_defaults(command=prefix + name)
+    command.set_defaults(command=prefix + name.replace("-", "_"))
     return command
 
 

@@ -11,6 +11,7 @@ from nmt_simplify.arguments import build_parser
 _MODULES = {
     "simplify": "simplifying",
     "run": "running",
+    "gpu": "checking",
     "score": "scoring",
     "report": "scoring",
     "survey": "studies",

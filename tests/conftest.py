@@ -11,6 +11,7 @@ import pytest
 from data_prep.errors import UserError
 from data_prep.selection.encoders import load_embedding_model
 from nmt_simplify.config import load_configs
+from nmt_simplify.engines.opennmt.remote import opennmt_python
 from nmt_simplify.metrics.meteor_nlgeval import NlgEvalMeteor
 from nmt_simplify.pipeline.run import run
 
@@ -21,6 +22,22 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("NMT_SIMPLIFY_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"NMT_SIMPLIFY_NO_SKIPS is set. {report.longrepr[-1]}"
     return report
+
+
+def pytest_collection_modifyitems(config, items):
+    import torch
+
+    if not torch.cuda.is_available():
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("gpu")])
+        items[:] = [item for item in items if not item.get_closest_marker("gpu")]
+
+
+@pytest.fixture(scope="session")
+def opennmt():
+    try:
+        return opennmt_python()
+    except UserError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture(scope="session")

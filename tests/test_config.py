@@ -63,6 +63,10 @@ def test_a_group_option_keeps_the_profiles_sizes(settings):
         ("data.varieties.NLSimp=xx", "xx"),
         ("decode.beam_size=1,2", "Add -m"),
         ("run_dir=data/patiënt (v2).txt", "needs quotes"),
+        ("model.kind=lstm", "needs engine=opennmt"),
+        ("model.word_vectors=[a.txt]", "for model=lstm"),
+        ("select.first_pass=0.1", "TF-IDF makes none"),
+        ("workers=0", "workers is 0"),
         ("steps", "KEY=VALUE"),
     ],
 )

@@ -1,1 +1,1 @@
-"""Each module runs a peer and this project in turn on the same real text, and prints `ratio=N` last."""
+"""Each module runs a peer and this project in turn on the same real text."""

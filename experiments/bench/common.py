@@ -12,8 +12,11 @@ from data_prep.corpora import DataSettings
 from data_prep.errors import UserError
 from data_prep.workers import cores
 from nmt_simplify.config import Config, load_configs
+from nmt_simplify.engines.task import Direction
 from nmt_simplify.pipeline.cache import Cache
 from nmt_simplify.pipeline.sources import Sources
+
+TATOEBA = Direction("EN", "NL", "en", "nl")
 
 
 def settings(*overrides: str) -> Config:

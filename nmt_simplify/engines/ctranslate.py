@@ -2,13 +2,13 @@
 
 import ctypes
 import logging
-import os
 import sys
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from data_prep.workers import cores
 from nmt_simplify.engines.settings import NORM_EPSILON, DecodeSettings, ModelSettings
 
 log = logging.getLogger(__name__)
@@ -61,12 +61,14 @@ class CTranslate2Search:
     def __init__(self, model_folder: Path, settings: DecodeSettings) -> None:
         import ctranslate2
 
-        self._settings = settings
+        self._settings, device = settings, decoding_device(settings.device)
         self._translator = ctranslate2.Translator(
             str(model_folder / FOLDER),
-            device=decoding_device(settings.device),
+            device=device,
             compute_type=settings.compute_type,
-            intra_threads=int(os.environ.get("OMP_NUM_THREADS", 0)),
+            # A step of so small a model divides badly among threads, so each core takes whole batches.
+            inter_threads=cores() if device == "cpu" else 1,
+            intra_threads=1,
         )
 
     def __call__(self, sources: Sequence[list[str]], start: str, forbidden: Sequence[str]) -> list[list[str]]:

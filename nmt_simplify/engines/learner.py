@@ -1,11 +1,14 @@
 """What the trainer needs from an engine."""
 
 import math
+import shutil
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Protocol
 
 from torch import Tensor
 
+from data_prep.files import write_json
 from nmt_simplify.engines.settings import TrainSettings
 from nmt_simplify.engines.task import Job
 
@@ -45,6 +48,14 @@ def build_learner(job: Job, folder: Path) -> Learner:
     from nmt_simplify.engines.native.learner import NativeLearner
 
     return NativeLearner(job)
+
+
+def export_model(learner: Learner, job: Job, folder: Path) -> None:
+    """Write all that the decoder needs."""
+    shutil.copytree(job.task.vocabulary, folder / "subwords", dirs_exist_ok=True)
+    described = {"engine": job.engine.name, "model": asdict(job.model)} | learner.export(folder)
+    reading = {"tag_position": job.task.tag_position, "max_length": job.train.max_length}
+    write_json(folder / "model.json", described | reading)
 
 
 def noam_rate(step: int, width: int, settings: TrainSettings) -> float:

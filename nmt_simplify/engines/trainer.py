@@ -2,9 +2,7 @@
 
 import logging
 import math
-import shutil
 import time
-from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,7 +17,7 @@ from data_prep.progress import duration, track
 from nmt_simplify.engines.checkpoints import Checkpoints
 from nmt_simplify.engines.dev_scores import dev_score
 from nmt_simplify.engines.history import Validation, best_first, should_stop
-from nmt_simplify.engines.learner import build_learner, noam_rate, perplexity
+from nmt_simplify.engines.learner import build_learner, export_model, noam_rate, perplexity
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.engines.task import Job
 
@@ -50,7 +48,7 @@ class Trainer:
         best = best_first(history, settings.best_by)[: settings.average_checkpoints]
         learner.load_weights(self._checkpoints.average(best))
         save_file(learner.weights(), self._folder / "model.safetensors")
-        self._export(self._folder)
+        export_model(learner, self._job, self._folder)
         write_json(self._folder / "history.json", history)
         return {
             "parameters": learner.parameters,
@@ -104,15 +102,8 @@ class Trainer:
             settings.dev_beam_size, max_length=settings.max_length + 1, device=self._job.engine.device
         )
         with TemporaryDirectory(dir=self._checkpoints.folder) as folder:
-            self._export(Path(folder))
+            export_model(self._learner, self._job, Path(folder))
             return {settings.best_by: dev_score(Path(folder), self._job.task.dev, settings.best_by, decode)}
-
-    def _export(self, folder: Path) -> None:
-        job = self._job
-        shutil.copytree(job.task.vocabulary, folder / "subwords", dirs_exist_ok=True)
-        described = {"engine": job.engine.name, "model": asdict(job.model)} | self._learner.export(folder)
-        reading = {"tag_position": job.task.tag_position, "max_length": job.train.max_length}
-        write_json(folder / "model.json", described | reading)
 
     def _report(self, board: SummaryWriter, step: int, measured: dict[str, float], seconds_per_step: float) -> None:
         labelled = {key if key.startswith("train_") else f"dev_{key}": value for key, value in measured.items()}

@@ -37,13 +37,14 @@ class LexicalExperiment:
         """Yields a stage's name once that stage is done."""
         config, folder, cache = self._config, self._folder, self._cache
         build_metrics(config.lexical.lang, config.lexical.lang, config.score)  # finds a missing model or Java now
+        if neural := config.crossval.neural:
+            uses_gpu(neural.engine)
         sources = Sources(config.data, cache)
         data, resources = sources.check(needs_seeds=False), locate_resources(config.lexical, sources)
         metamap = {name: sources.file(f"crossval.metamap.{name}", one) for name, one in config.crossval.metamap.items()}
         for name, path in metamap.items():
             read_metamap(path, read_test_set(data.test_sets[name])[0])
-        if neural := config.crossval.neural:
-            uses_gpu(neural.engine)
+        if neural:
             self._recipe = locate_word_vectors(neural, sources)
         folder.describe(config.in_effect(), sources.checksums)
         yield from ("sources", "clean", "select", "split", "subword")  # the last four are for parallel corpora

@@ -5,8 +5,9 @@ import pytest
 
 from data_prep.pairs import Pair, write_pairs
 from data_prep.subwords.vocabulary import SubwordSettings, learn_vocabulary
-from nmt_simplify.engines.native.trainer import Trainer
-from nmt_simplify.engines.task import Bitext, Direction, Task
+from nmt_simplify.engines.examples import write_examples
+from nmt_simplify.engines.task import Bitext, Direction, Job, Task
+from nmt_simplify.engines.trainer import Trainer
 
 DIGITS = {"een": "one", "twee": "two", "drie": "three", "vier": "four", "vijf": "five"}
 DIGITS |= {"zes": "six", "zeven": "seven", "acht": "eight", "negen": "nine", "tien": "ten"}
@@ -29,13 +30,23 @@ def task(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def trainer(task, settings):
-    config = settings("model.width=48", "model.feed_forward=96", "train.batch_tokens=400", "train.warmup_steps=100")
+def job(task, settings, tmp_path_factory):
+    """Makes a job from overrides."""
+    write_examples(task, 150, examples := tmp_path_factory.mktemp("examples"))
+    small = "model.width=48", "model.feed_forward=96", "train.batch_tokens=400", "train.warmup_steps=100"
 
-    def make(folder, precision="float32", device="cpu", **train):
+    def make(*overrides, **train):
+        config = settings(*small, "engine.precision=float32", "engine.device=cpu", *overrides)
+        return Job(task, examples, config.model, replace(config.train, **train), config.engine, 1)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def trainer(job):
+    def make(folder, *overrides, **train):
         folder.mkdir(exist_ok=True)
-        engine = replace(config.engine, precision=precision, device=device)
-        return Trainer(task, config.model, replace(config.train, **train), engine, 1, folder)
+        return Trainer(job(*overrides, **train), folder)
 
     return make
 
@@ -43,8 +54,8 @@ def trainer(task, settings):
 @pytest.fixture(scope="session")
 def trained(trainer, tmp_path_factory):
     """Trained on a GPU in mixed precision, where there is one."""
-    folder = tmp_path_factory.mktemp("trained")
+    folder, anywhere = tmp_path_factory.mktemp("trained"), ["engine.precision=auto", "engine.device=auto"]
     trainer(
-        folder, "auto", "auto", steps=600, max_length=8, best_by="bleu", validate_every=200, average_checkpoints=1
+        folder, *anywhere, steps=600, max_length=8, best_by="bleu", validate_every=200, average_checkpoints=1
     ).train()
     return folder

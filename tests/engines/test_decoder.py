@@ -7,7 +7,9 @@ from safetensors.torch import load_model
 
 from data_prep.files import read_json
 from data_prep.subwords.vocabulary import END, START, Vocabulary
-from nmt_simplify.engines.decoder import Decoder, decoding_device
+from nmt_simplify.engines.ctranslate import decoding_device
+from nmt_simplify.engines.decoder import Decoder
+from nmt_simplify.engines.native.batches import Side
 from nmt_simplify.engines.native.transformer import Transformer
 from nmt_simplify.engines.settings import DecodeSettings, ModelSettings
 from nmt_simplify.engines.task import Direction, frame
@@ -33,10 +35,30 @@ def test_the_export_computes_what_torch_does(trained):
     load_model(model, trained / "model.safetensors")
     source, target = [*vocabulary.encode("een twee drie."), END], [START, *vocabulary.encode("six two one."), END]
     source_ids, target_ids = (torch.tensor([[vocabulary.ids[piece] for piece in side]]) for side in (source, target))
-    log_probabilities = model.generator(model(source_ids, target_ids[:, :-1]))[0].log_softmax(-1)
+    sides = (
+        Side(ids[0], torch.arange(ids.size(1)), torch.ones_like(ids), None) for ids in (source_ids, target_ids[:, :-1])
+    )
+    log_probabilities = model.generator(model(*sides)).log_softmax(-1)
     expected = log_probabilities.gather(1, target_ids[0, 1:, None])[:, 0].tolist()
     (scored,) = ctranslate2.Translator(str(trained / "ctranslate2")).score_batch([source], [target[:-1]])
     assert scored.log_probs == pytest.approx(expected, abs=1e-3)
+
+
+def test_int8_and_more_cores_decode_as_float32_on_one(translate, task, monkeypatch):
+    sources, _ = task.dev[0].sides()
+    plain = translate(sources, device="cpu")
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    assert translate(sources, device="cpu", batch_tokens=32) == plain
+    assert sum(map(str.__eq__, translate(sources, compute_type="int8"), plain)) >= 48
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("compute_type", ["float32", "auto"])
+def test_a_gpu_decodes_as_the_cpu(translate, task, compute_type):
+    sources, _ = task.dev[0].sides()
+    assert decoding_device("cuda") == "cuda"
+    on_gpu = translate(sources, device="cuda", compute_type=compute_type)
+    assert sum(map(str.__eq__, on_gpu, translate(sources, device="cpu"))) >= 48
 
 
 def test_blank_lines_stay_blank(translate):

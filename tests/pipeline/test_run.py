@@ -39,7 +39,15 @@ def test_the_run_folder(pivot_run):
 
 def test_counts_add_up(pivot_run):
     funnels = [entry for entry in stages(pivot_run) if "dropped" in entry]
-    assert {entry["stage"] for entry in funnels} == {"sources", "clean", "select", "subtitles", "split", "train"}
+    assert {entry["stage"] for entry in funnels} == {
+        "sources",
+        "clean",
+        "select",
+        "subtitles",
+        "split",
+        "encode",
+        "train",
+    }
     assert all(entry["in"] == entry["out"] + sum(entry["dropped"].values()) for entry in funnels)
 
 
@@ -62,6 +70,8 @@ def test_no_held_out_sentence_is_in_any_training_file(zeroshot_run):
         (["select=threshold", "until=select"], {"select", "subtitles"}),
         (["select=global", "select.pairs=99", "until=select"], {"select", "subtitles"}),
         (["select=random", "select.pairs=99", "until=select"], {"select", "subtitles"}),
+        (["select.top_k=2", "until=select"], {"select", "subtitles"}),
+        (["engine.pass_tokens=64", "until=train"], set()),
         (["select=none", "until=select"], {"subtitles"}),
         (["system=zeroshot", "subword=sentencepiece", "until=subword"], {"subword"}),
     ],

@@ -69,7 +69,7 @@ class NativeLearner:
         return surprisal, tokens
 
     @torch.no_grad()
-    @torch.compiler.set_stance("force_eager")
+    @torch.compiler.set_stance("force_eager")  # type: ignore[untyped-decorator]
     def evaluate(self) -> tuple[float, int, int]:
         self.model.eval()
         batches = self._dev.batches(self._job.train.batch_tokens, np.random.default_rng(0))

@@ -41,7 +41,14 @@ def model_options(model: ModelSettings, embedding_width: int) -> dict[str, Any]:
     }
     if model.recurrent:
         copies = model.kind == "pointer"
-        return shared | {"encoder_type": "brnn", "decoder_type": "rnn", "copy_attn": copies, "reuse_copy_attn": copies}
+        return shared | {
+            "encoder_type": "brnn",
+            "decoder_type": "rnn",
+            "copy_attn": copies,
+            "reuse_copy_attn": copies,
+            # OpenNMT-py's range at its default width. Unscaled, a narrow model often never learns to attend.
+            "param_init": 0.1 * (500 / model.width) ** 0.5,
+        }
     return shared | {
         "encoder_type": "transformer",
         "decoder_type": "transformer",

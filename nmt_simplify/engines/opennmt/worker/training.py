@@ -1,5 +1,6 @@
 """What `onmt_train` builds, taken one step at a time."""
 
+import logging
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -23,7 +24,9 @@ from .copy_attention import mend_training
 
 class Training:
     def __init__(self, config: str, log: str, tag_starts_target: bool) -> None:
-        init_logger(log)
+        init_logger()
+        # On the root logger, since the data iterator replaces the handlers of OpenNMT-py's own.
+        logging.basicConfig(filename=log, encoding="utf-8", format="[%(asctime)s] %(message)s", force=True)
         parser = ArgumentParser()
         train_opts(parser)
         self._options = options = parser.parse_args(["-config", config])

@@ -17,18 +17,23 @@ from safetensors.torch import load_file
 from .copy_attention import unfinished_part
 
 
+def load_model(model_options: dict[str, Any], names: list[str], weights: str) -> tuple[Any, Any, Any]:
+    parser = ArgumentParser()
+    train_opts(parser)  # a model needs some of these defaults too
+    options = parser.parse_args(["-data", "unused", "-src_vocab", "unused"])
+    vars(options).update(model_options)
+    ArgumentParser.update_model_opts(options)
+    vocabularies = dict_to_vocabs({"src": names, "tgt": names, "data_task": ModelTask.SEQ2SEQ})
+    vocabularies["src"].default_id = names.index(DefaultTokens.UNK)
+    model, stored = build_base_model(options, vocabularies), load_file(weights)
+    for name, parameter in model.named_parameters():
+        parameter.detach().copy_(stored[name])
+    return model, vocabularies, options
+
+
 class Translation:
     def __init__(self, model_options: dict[str, Any], names: list[str], weights: str, search: dict[str, Any]) -> None:
-        parser = ArgumentParser()
-        train_opts(parser)  # a model needs some of these defaults too
-        options = parser.parse_args(["-data", "unused", "-src_vocab", "unused"])
-        vars(options).update(model_options)
-        ArgumentParser.update_model_opts(options)
-        self._vocabularies = dict_to_vocabs({"src": names, "tgt": names, "data_task": ModelTask.SEQ2SEQ})
-        self._vocabularies["src"].default_id = names.index(DefaultTokens.UNK)
-        model, stored = build_base_model(options, self._vocabularies), load_file(weights)
-        for name, parameter in model.named_parameters():
-            parameter.detach().copy_(stored[name])
+        model, self._vocabularies, options = load_model(model_options, names, weights)
         self._device, self._batch_tokens = torch.device("cuda" if search["gpu"] else "cpu"), search["batch_tokens"]
         scorer = GNMTGlobalScorer(1.0, 0.0, "avg", "none")
         scorer.length_penalty = lambda length, alpha: length ** search["length_penalty"]
@@ -46,7 +51,8 @@ class Translation:
 
     def translate(self, lines: list[str], start: str, forbidden: list[str]) -> list[list[int]]:
         """The rows of each line's best output."""
-        vocabulary, outputs = self._vocabularies["tgt"], {}
+        vocabulary = self._vocabularies["tgt"]
+        outputs: dict[int, list[int]] = {}
         self._translator._tgt_start_with, self._forbidden = vocabulary[start], vocabulary(forbidden)
         for batch in self._batches(lines):
             found = self._translator.translate_batch(batch, attn_debug=False)["predictions"]
