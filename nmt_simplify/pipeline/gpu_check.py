@@ -22,7 +22,7 @@ from nmt_simplify.engines.native.learner import NativeLearner
 from nmt_simplify.engines.speed import THESIS_STEPS, made_up_task, time_steps
 from nmt_simplify.engines.task import Job
 
-_LEAST_COSINE = 0.98  # rounding to bfloat16 leaves about 0.999
+_LEAST_COSINE = 0.999  # rounding to bfloat16 leaves over 0.9999
 _OUTPUT_PIECES = 25
 
 

@@ -80,7 +80,7 @@ def assert_same(update, plain):
 
 def assert_near(update, plain):
     assert update[0] == pytest.approx(plain[0], rel=0.01)
-    assert (update[1] - plain[1]).norm() < 0.1 * plain[1].norm()
+    assert (update[1] - plain[1]).norm() < 0.05 * plain[1].norm()
 
 
 @pytest.fixture
