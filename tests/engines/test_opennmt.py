@@ -79,6 +79,15 @@ def test_word_vectors_start_both_embeddings(job, task, tmp_path):
     assert learner.update(1)[0].isfinite()
 
 
+@pytest.mark.gpu
+@pytest.mark.parametrize("kind", ["transformer", "lstm", "pointer"])
+def test_each_kind_trains_on_a_gpu(trainer, tmp_path, kind):
+    on_gpu = "engine.device=cuda", "engine.precision=auto", f"model.kind={kind}", "model.tie_embeddings=false"
+    summary = trainer(tmp_path, *ONE_LAYER, *on_gpu, steps=200, best_by="bleu").train()
+    assert "cuda" in summary["hardware"]
+    assert summary["dev_perplexity"] < 10
+
+
 def test_a_failure_names_the_log_and_the_worker_goes_on(job, tmp_path):
     learner = build_learner(job(*ONE_LAYER), tmp_path)
     with pytest.raises(UserError, match="OpenNMT-py failed.*opennmt.log"):

@@ -1,5 +1,6 @@
 """This project's settings and pieces, in OpenNMT-py's terms."""
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from nmt_simplify.engines.task import Job
 # In OpenNMT-py's order, which its copy attention relies on.
 _SPECIAL_NAMES = {UNKNOWN: "<unk>", PAD: "<blank>", START: "<s>", END: "</s>"}
 _BUCKET = 262_144  # OpenNMT-py's default: how many pairs it sorts by length at a time
+_GPU_LOADERS = 2  # also its default
 
 
 class Tokens:
@@ -77,6 +79,7 @@ def write_training(job: Job, tokens: Tokens, embedding_width: int, gpu: bool, fo
         sizes[split] = write_lines(source, (tokens.line(examples.side(pair, SOURCE)) for pair in order))
         write_lines(target, (tokens.line(examples.side(pair, TARGET)).removeprefix(f"{START} ") for pair in order))
         data[name] = {"path_src": str(source), "path_tgt": str(target), "weight": 1}
+    loaders = _GPU_LOADERS if gpu else 0
     options = model_options(job.model, embedding_width) | {
         "data": data,
         "src_vocab": str(folder / "vocabulary.txt"),
@@ -95,8 +98,9 @@ def write_training(job: Job, tokens: Tokens, embedding_width: int, gpu: bool, fo
         "batch_size": settings.batch_tokens,
         "valid_batch_size": settings.batch_tokens,
         "accum_count": [settings.accumulate],
-        # Short of the whole corpus, so that each epoch has other batches.
-        "bucket_size": min(_BUCKET, sizes["train"] - sizes["train"] // 10),
+        "num_workers": loaders,
+        # Short of a loader's part of the corpus, so that each epoch has other batches.
+        "bucket_size": min(_BUCKET, math.ceil(0.9 * sizes["train"] / max(1, loaders))),
         "optim": "adam",
         "adam_beta1": settings.adam_beta1,
         "adam_beta2": settings.adam_beta2,
@@ -107,5 +111,5 @@ def write_training(job: Job, tokens: Tokens, embedding_width: int, gpu: bool, fo
         "label_smoothing": settings.label_smoothing,
         "model_dtype": "fp16" if gpu and job.engine.precision != "float32" and not job.model.recurrent else "fp32",
     }
-    write_json(folder / "config.yaml", options | ({"gpu_ranks": [0]} if gpu else {"num_workers": 0}))
+    write_json(folder / "config.yaml", options | ({"gpu_ranks": [0]} if gpu else {}))
     return folder / "config.yaml"

@@ -3,8 +3,10 @@
 import atexit
 import json
 import os
+import signal
 import subprocess
 import weakref
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -69,7 +71,9 @@ class _Worker:
         return reply["result"]
 
     def _stop(self) -> None:
-        self._process.kill()
+        if self._process.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)  # with the processes that load its data
         self._process.wait()
         _worker.cache_clear()
 

@@ -1,13 +1,15 @@
 """Answers each line of JSON on standard input with one on standard output, until the input ends."""
 
 import json
+import os
 import sys
 from itertools import count
 from typing import Any
 
 
 def serve() -> None:
-    replies, sys.stdout = sys.stdout, sys.stderr  # libraries print
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # libraries print, and so may the data loader's processes
 
     import torch
     from onmt.utils.logging import logger

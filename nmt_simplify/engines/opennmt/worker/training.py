@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator
+from copy import copy
 from typing import Any
 
 import torch
@@ -94,7 +95,9 @@ class Training:
         return {name: parameter.detach() for name, parameter in self._model.named_parameters()}
 
     def _batches(self, task: str) -> Iterator[Any]:
-        options = self._options
+        options = copy(self._options)
+        if task == CorpusTask.VALID:
+            options.num_workers = 0  # starting them takes longer than validating
         for batch, bucket in build_dynamic_dataset_iter(
             options, {}, self._vocabularies, copy=options.copy_attn, task=task, device_id=self._device
         ):
