@@ -30,7 +30,7 @@ def write_checkpoint(model: Path, config: Config, tokens: Tokens, folder: Path) 
 
 
 def main() -> None:
-    config = settings("profile=tatoeba", "engine=opennmt", "until=train")
+    config = settings("profile=tatoeba", "engine=opennmt", "decode=thesis", "until=train")
     with log_to_standard_error():
         trained = run(config)
     model, decode = trained.model(TATOEBA.name), config.decode
