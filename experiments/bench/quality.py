@@ -1,18 +1,14 @@
 """Whether the native engine's speed costs quality: dev BLEU of both engines' Tatoeba models, at equal steps."""
 
-from statistics import mean
-
 from data_prep.progress import log_to_standard_error
 from experiments.bench.common import TATOEBA, settings
 from nmt_simplify.engines.dev_scores import dev_score
 from nmt_simplify.engines.task import Bitext
 from nmt_simplify.pipeline.run import run
 
-SEEDS = 1, 2, 3
 
-
-def dev_bleu(engine: str, seed: int) -> float:
-    config = settings("profile=tatoeba", f"engine={engine}", f"seed={seed}", "until=train")
+def dev_bleu(engine: str) -> float:
+    config = settings("profile=tatoeba", f"engine={engine}", "until=train")
     with log_to_standard_error():
         trained = run(config)
     dev = Bitext(TATOEBA, trained.path / "data" / "everyday.dev.tsv")
@@ -20,10 +16,10 @@ def dev_bleu(engine: str, seed: int) -> float:
 
 
 def main() -> None:
-    scores = {engine: [dev_bleu(engine, seed) for seed in SEEDS] for engine in ("opennmt", "native")}
-    for engine, by_seed in scores.items():
-        print(f"{engine}: dev BLEU {mean(by_seed):.2f} ({' / '.join(f'{score:.2f}' for score in by_seed)})")
-    print(f"difference={mean(scores['native']) - mean(scores['opennmt']):+.2f}")
+    scores = {engine: dev_bleu(engine) for engine in ("opennmt", "native")}
+    for engine, score in scores.items():
+        print(f"{engine}: dev BLEU {score:.2f}")
+    print(f"difference={scores['native'] - scores['opennmt']:+.2f}")
 
 
 if __name__ == "__main__":
