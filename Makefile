@@ -1,6 +1,7 @@
 PYTHON ?= python3
 PROFILE ?= thesis
 ARGS ?=
+NAME = thesis
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
@@ -9,7 +10,7 @@ OPENNMT_PYTHON ?= python3.11
 NMT_SIMPLIFY_OPENNMT ?= .venv-opennmt
 OPUSFILTER_VENV ?= .venv-opusfilter
 
-.PHONY: install opennmt demo pivot zeroshot lexical gpu-check test
+.PHONY: install opennmt demo pivot zeroshot lexical study gpu-check test
 .PHONY: bench-train bench-quality bench-decode bench-select bench-clean bench-lexical
 
 install: $(INSTALLED)
@@ -36,6 +37,9 @@ demo: $(INSTALLED)
 
 pivot zeroshot lexical: $(INSTALLED)
 	$(BIN)/nmt-simplify run system=$@ profile=$(PROFILE) $(ARGS)
+
+study: $(INSTALLED)
+	$(BIN)/nmt-simplify study experiments/$(NAME).yaml $(ARGS)
 
 gpu-check: $(INSTALLED)
 	$(BIN)/nmt-simplify gpu-check $(ARGS)

@@ -9,6 +9,10 @@ defaults:
   - engine: native
   - model: thesis
   - train: thesis
+  - mix: none
+  - filter: none
+  - augment: none
+  - control: none
   - decode: thesis
   - lexical: en
   - babelfish: extended
@@ -24,3 +28,8 @@ until: score
 run_dir: ""
 cache_dir: runs/.cache
 workers: 1
+hops: {}
+guard:
+  enabled: false  # in a run's scores; `simplify` has it on
+  candidates: 6
+  rank_cost: 0.01

@@ -47,6 +47,8 @@ class DataSettings:
     built_test_sets: dict[str, str] = field(default_factory=dict)  # name: a folder from `nmt-simplify testset`
     dev_sets: dict[str, Source] = field(default_factory=dict)
     exclude: dict[str, Source] = field(default_factory=dict)  # further sentences to keep out of training
+    monolingual: dict[str, Source] = field(default_factory=dict)  # variety: running text, for `augment`
+    ready_made: dict[str, Source] = field(default_factory=dict)  # pairs from the route's start to its end, likewise
     seeds: Source | None = None
     downloads: dict[str, Download] = field(default_factory=dict)
     synthetic_pairs: int = 8000
@@ -70,6 +72,8 @@ class DataSettings:
                     raise UserError(f"data.corpora.{name} is selected from, so data.seeds must name seed sentences.")
         if len(self.route) < 2 or len(set(self.route)) < len(self.route):
             raise UserError("data.route must name two or more varieties, each once.")
+        for variety in self.monolingual:
+            check_choice("A key of data.monolingual", variety, self.varieties)
         for variety in self.route:
             check_choice("An entry of data.route", variety, self.varieties)
 

@@ -13,6 +13,8 @@ _ENGLISH_CLITIC = re.compile(r" (?=(?:'(?:s|re|ve|ll|d|m)|n't)\b)", re.IGNORECAS
 _DOUBLE_QUOTE = re.compile(r"[\"“”„«»]|``|''")
 # An opening mark before an elision ('s avonds, 't, 'em) or a year ('90) is an apostrophe.
 _SINGLE_QUOTED = re.compile(r"(?<!\w)['`](?!(?:[stnkmr]|ns|em|\d\d)\b)(.{1,400}?)'(?!\w|(?<= ')\w)", re.IGNORECASE)
+_TOKENISED_DOUBLE = re.compile(r"`` ?| ?''")
+_TOKENISED_SINGLE = re.compile(r"` (.{1,400}?) '(?!\w)")
 _BULLETS = "•·▪●■◦"
 _TOKEN = re.compile(r"\w+(?:(?:-|(?<=\d)[.,](?=\d))\w+)*|\S")
 _NOT_A_WORD = re.compile(r"[\W_]+")
@@ -39,6 +41,8 @@ def normalise(text: str, language: str, settings: TextSettings) -> str:
         text = _ENGLISH_CLITIC.sub("", text)
     if settings.strip_punctuation and (apostrophe or not plain or '"' in text or "`" in text):
         text = _without_quotes(text)
+    elif "`" in text or "''" in text:
+        text = _TOKENISED_SINGLE.sub(r"'\1'", _TOKENISED_DOUBLE.sub('"', text))
     if _SPACE_BEFORE_MARK.search(text) or "( " in text or "[ " in text:
         text = tidy_spaces(text)
     return text.lower() if settings.lowercase else text

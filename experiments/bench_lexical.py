@@ -29,14 +29,14 @@ SETTINGS = {"lexical-en": ["profile=open"], "lexical-nl": ["lexical=nl", "data=o
 
 def start_seconds(model: str) -> float:
     start = time.perf_counter()
-    command = [sys.executable, "-m", "nmt_simplify", "simplify", "--model", model]
+    command = [sys.executable, "-m", "nmt_simplify", "simplify", "--no-guard", "--model", model]
     subprocess.run(command, input=b"1 tab po\n", capture_output=True, check=True)
     return time.perf_counter() - start
 
 
 def sentences_a_second(model: str, texts: list[str]) -> float:
     """On a model that has seen nothing, so that no cache is warm."""
-    simplifier, start = load(model), time.perf_counter()
+    simplifier, start = load(model, guard=False), time.perf_counter()
     simplifier.simplify(texts)
     return len(texts) / (time.perf_counter() - start)
 

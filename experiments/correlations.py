@@ -9,6 +9,7 @@ from data_prep.corpora import Download
 from data_prep.downloads import fetch
 from data_prep.files import read_lines
 from nmt_simplify import correlate
+from nmt_simplify.config import load_configs
 from nmt_simplify.metrics.settings import MEANING_MODEL
 from nmt_simplify.report.rating_tables import correlation_table
 
@@ -32,7 +33,8 @@ def rated_outputs(files: dict[str, Path]) -> dict[str, pd.DataFrame]:
 def main() -> None:
     addresses = yaml.safe_load(Path(__file__).with_name("rated_data.yaml").read_bytes())
     files = {path: fetch(Download(path, **address)) for path, address in addresses.items()}
-    test_set = [list(read_lines(file)) for path, file in files.items() if path.startswith("asset/asset.test.")]
+    downloads = load_configs(["profile=english"])[0].data.downloads
+    test_set = [list(read_lines(fetch(one))) for name, one in downloads.items() if name.startswith("asset_test")]
     print(
         "# Metrics against human ratings\n\nWritten by `correlations.py`. [Method](README.md#metrics-against-people)."
     )

@@ -17,12 +17,28 @@ def build_parser() -> ArgumentParser:
     run.add_argument("-m", "--multirun", action="store_true", help="run every combination of KEY=A,B values")
     run.add_argument("--report", type=Path, metavar="PAGE", help="end by writing the HTML report of these runs")
 
+    study = _command(commands, "study", "run a study's experiments over its seeds, and write one table")
+    study.add_argument("file", type=Path, help="such as experiments/remedies.yaml")
+    study.add_argument("overrides", nargs="*", help="for every run, such as profile=open")
+    study.add_argument("--seeds", type=int, nargs="+", metavar="N", help="default: the study's")
+    study.add_argument("--only", nargs="+", metavar="ROW", help="run only these rows")
+    study.add_argument("-o", "--out", type=Path, metavar="FOLDER", help="default: runs/studies/NAME")
+
     check = _command(commands, "gpu-check", "try this machine's GPU, and estimate the time of the thesis profile")
     check.add_argument("overrides", nargs="*", help="as for run; engine.device=cpu tries the CPU instead")
 
     simplify = _command(commands, "simplify", "simplify text, one sentence a line")
     simplify.add_argument("--model", required=True, help="lexical-en, lexical-nl or a finished run's folder")
     simplify.add_argument("file", nargs="?", type=Path, default=STANDARD_INPUT, help="default: standard input")
+    simplify.add_argument("--paragraphs", action="store_true", help="take running text, and keep its layout")
+    simplify.add_argument("--json", action="store_true", help="print each sentence's hops and flags as a line of JSON")
+    bare = "give the bare system's output, even if it loses a number, unit or negation"
+    simplify.add_argument("--no-guard", action="store_false", dest="guard", help=bare)
+    simplify.add_argument("--then", metavar="MODEL", help="follow the system with this lexical model")
+    controls = simplify.add_argument_group("for a model with control tokens; the defaults come from its dev set")
+    controls.add_argument("--length", type=float, metavar="RATIO", help="0.8 asks for a fifth fewer characters")
+    controls.add_argument("--edit", type=float, metavar="RATIO", help="similarity to the source; 1 asks for a copy")
+    controls.add_argument("--rarity", type=float, metavar="RATIO", help="under 1 asks for more common words")
     lexical = simplify.add_argument_group("for a lexical model")
     lexical.add_argument("--explain", action="store_true", help="show each hard word's candidates on standard error")
     sheet = "your own terms, in the columns `term` and `plain` of a CSV or xlsx file; may be repeated"

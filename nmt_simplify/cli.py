@@ -11,19 +11,21 @@ from nmt_simplify.arguments import build_parser
 _MODULES = {
     "simplify": "simplifying",
     "run": "running",
+    "study": "running",
     "gpu": "checking",
     "score": "scoring",
     "report": "scoring",
     "survey": "studies",
     "testset": "studies",
 }
+_LISTS = {"run": "overrides", "study": "overrides", "report": "runs", "survey_import": "answers"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
     # argparse leaves over the words of a list that goes on after an option.
-    listed = {"run": "overrides", "report": "runs", "survey_import": "answers"}.get(arguments.command)
+    listed = _LISTS.get(arguments.command)
     if rest and (listed is None or any(word.startswith("-") for word in rest)):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     if listed:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from hydra import compose, initialize_config_module
 from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
@@ -16,8 +16,10 @@ from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
 from data_prep.cleaning import CleanSettings
+from data_prep.controls import ControlSettings
 from data_prep.corpora import DataSettings
-from data_prep.errors import UserError, check_choice, check_range
+from data_prep.errors import UserError, check_choice, check_range, naming
+from data_prep.mixing import FilterSettings, MixSettings
 from data_prep.selection.settings import SelectSettings
 from data_prep.splits import SplitSettings
 from data_prep.subwords.vocabulary import SubwordSettings
@@ -25,14 +27,26 @@ from nmt_simplify.engines.settings import DecodeSettings, EngineSettings, ModelS
 from nmt_simplify.lexical.settings import CrossvalSettings, LexicalSettings, Method, check_data
 from nmt_simplify.metrics.settings import ScoreSettings
 from nmt_simplify.metrics.stemming import snowball_algorithm
-from nmt_simplify.systems.plan import SystemSettings, plan_system
+from nmt_simplify.systems.guard import GuardSettings
+from nmt_simplify.systems.plan import (
+    BUNDLED_MODELS,
+    AugmentSettings,
+    Plan,
+    SystemSettings,
+    mixture,
+    plan_system,
+    simplifying_hop,
+)
 
+T = TypeVar("T")
 STAGES = ("sources", "clean", "select", "split", "subword", "train", "decode", "score")
 # These say where and how far a run goes, not what comes out of it.
 PLACE_KEYS = ("until", "run_dir", "cache_dir", "workers")
 _NEURAL_KEYS = ("needs_gpu", "clean", "select", "split", "subword", "model", "engine", "train", "decode")
+_REMEDY_KEYS = ("hops", "mix", "filter", "augment", "control")
 _LEXICAL_KEYS = ("lexical", "babelfish", "crossval")
-_OPEN_GROUPS = ("data.", "lexical.", "crossval.metamap.")
+_OPEN_GROUPS = ("data.", "lexical.", "crossval.metamap.", "hops.", "mix.weights.", "control.values.", "engine.lang")
+_NOT_ZERO_SHOT = "A run that trains on synthetic simplification pairs is no longer zero-shot."
 _MAX_SUFFIX = 80
 
 
@@ -78,7 +92,13 @@ class Config:
     model: ModelSettings
     engine: EngineSettings
     train: TrainSettings
+    hops: dict[str, Any]  # direction: its own `model`, `engine` and `train` settings
+    mix: MixSettings
+    filter: FilterSettings
+    augment: AugmentSettings
+    control: ControlSettings
     decode: DecodeSettings
+    guard: GuardSettings
     lexical: LexicalSettings
     babelfish: Method
     crossval: Crossval
@@ -91,19 +111,59 @@ class Config:
         if self.system.name == "lexical":
             self.data = replace(self.data, corpora={}, seeds=None, exclude={})
             self.note = self.lexical.note
+            if self.system.then:
+                raise UserError("system.then is for neural systems. Add a second lexicon with lexical.stack instead.")
             check_data(self.data, self.lexical, self.babelfish, self.crossval)
         else:
-            plan_system(self.system, self.data)
-            self.recipe()
+            self._check_neural()
         for language in self.data.varieties.values():
             snowball_algorithm(language)  # refuses a language that cannot be scored
 
-    def recipe(self) -> Recipe:
-        return Recipe(self.model, self.train, self.engine)
+    @property
+    def zero_shot(self) -> bool:
+        return self.system.name == "zeroshot" and not self.augment.joins_the_goal
+
+    def plan(self) -> Plan:
+        return plan_system(self.system, self.data, [name for name in self.hops if self._recipe(name).as_it_is])
+
+    def recipes(self) -> dict[str, Recipe]:
+        """Of each model, and of each teacher of `augment`."""
+        return {name: self._recipe(name) for name in (*self.plan().models, *self.hops)}
+
+    def _recipe(self, name: str) -> Recipe:
+        shared = {"model": asdict(self.model), "train": asdict(self.train), "engine": asdict(self.engine)}
+        if name not in self.hops:
+            return Recipe(self.model, self.train, self.engine)
+        with naming(f"hops.{name}"):
+            if not isinstance(self.hops[name], dict):
+                raise UserError("It must hold `model`, `engine` or `train` settings.")
+            return typed(Recipe, shared, self.hops[name])
+
+    def _check_neural(self) -> None:
+        plan, recipes, data = self.plan(), self.recipes(), self.data
+        self.augment.check(self.system, data)
+        directions = {direction.name for corpora in plan.models.values() for _, direction in corpora}
+        for name in self.hops:
+            check_choice("A key of `hops`", name, sorted(directions if self.system.name == "zeroshot" else plan.models))
+            if self.system.name == "zeroshot" and not recipes[name].as_it_is:
+                raise UserError(f"With system=zeroshot, hops.{name} must be a pretrained teacher, at train.steps=0.")
+        for name in self.mix.weights:
+            check_choice("A key of mix.weights", name, sorted(directions))
+        for name, corpora in plan.models.items():
+            if not list(mixture(corpora, data, self.mix)) and not recipes[name].as_it_is:
+                raise UserError(f"mix.weights leaves {name} nothing to train on.")
+        if self.control.features and recipes[simplifying_hop(plan.hops).model].as_it_is:
+            raise UserError("Control tokens must be learned, but train.steps is 0. Raise it, or set control=none.")
+        if set(self.control.features) - set(self.control.values) and not data.dev_sets:
+            raise UserError("Control tokens are searched on data.dev_sets. Name one, or set all control.values.")
+        if self.system.then and BUNDLED_MODELS[self.system.then] != data.varieties[data.route[-1]]:
+            raise UserError(f"system.then is {self.system.then}, but the system writes another language.")
+        if self.augment.joins_the_goal and _NOT_ZERO_SHOT not in self.note:
+            self.note = f"{self.note} {_NOT_ZERO_SHOT}".strip()
 
     def in_effect(self) -> dict[str, Any]:
         """The settings that decide what comes out of this system's run."""
-        unused = (*PLACE_KEYS, *(_NEURAL_KEYS if self.system.name == "lexical" else _LEXICAL_KEYS))
+        unused = (*PLACE_KEYS, *(_NEURAL_KEYS + _REMEDY_KEYS if self.system.name == "lexical" else _LEXICAL_KEYS))
         return {key: value for key, value in asdict(self).items() if key not in unused}
 
 
@@ -114,8 +174,11 @@ def _by_system(pivot: Any, zeroshot: Any, *, _root_: DictConfig) -> Any:
 OmegaConf.register_new_resolver("by_system", _by_system, replace=True)
 
 
-def load_configs(overrides: Sequence[str], sweep: bool = False) -> list[Config]:
-    """One config, or one for each point of a sweep. All are checked here, before any of them runs."""
+def load_configs(overrides: Sequence[str], sweep: bool = False, own_folders: bool = False) -> list[Config]:
+    """One config, or one for each point of a sweep. All are checked here, before any of them runs.
+
+    With several, or with `own_folders`, `run_dir` names the folder that holds the runs' folders.
+    """
     parser = OverridesParser.create()
     parsed = []
     for override in overrides:
@@ -130,7 +193,7 @@ def load_configs(overrides: Sequence[str], sweep: bool = False) -> list[Config]:
         if parsed[-1].is_sweep_override() and not sweep:
             raise UserError(f"{override} has several values. Add -m to run each, or quote it if it is one value.")
     jobs = [list(job) for job in BasicSweeper.split_arguments(parsed, None)[0]]
-    return [_load(job, one_of_many=len(jobs) > 1) for job in jobs]
+    return [_load(job, one_of_many=own_folders or len(jobs) > 1) for job in jobs]
 
 
 @contextmanager
@@ -141,6 +204,24 @@ def naming_bad_settings() -> Iterator[None]:
         cause = "".join(f"{part}\n" for part in (error, error.__cause__) if part).partition("Config search path")[0]
         lines = [line.strip() for line in cause.splitlines() if not re.search(r"_type=|^To append|^\s*$", line)]
         raise UserError(f"Bad setting: {' '.join(lines)} (docs/configuration.md lists the settings.)") from error
+
+
+def parse_mapping(text: str) -> DictConfig:
+    try:
+        parsed = OmegaConf.create(text)
+    except YAMLError as error:
+        raise UserError(f"It is not YAML ({' '.join(str(error).split())}).") from error
+    except (AssertionError, OmegaConfBaseException):
+        parsed = None
+    if not isinstance(parsed, DictConfig):
+        raise UserError("It must be a mapping of names to values.")
+    return parsed
+
+
+def typed(kind: type[T], *layers: dict[str, Any] | DictConfig) -> T:
+    """Each layer's values replace those of the one before."""
+    with naming_bad_settings():
+        return cast(T, OmegaConf.to_object(OmegaConf.merge(kind, *layers)))
 
 
 def _load(overrides: list[str], one_of_many: bool) -> Config:

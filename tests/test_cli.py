@@ -22,6 +22,35 @@ def test_simplify_writes_only_one_line_for_each_input_line(pivot_run):
     assert [bool(line) for line in done.stdout.split(b"\n")] == [True, False, False, True, False]
 
 
+def test_paragraphs_come_back_in_their_layout(tmp_path, capsys):
+    text = "Let op\r\n\r\nDr. Bos ziet hypertensie. Neem bijv. 5 mg\r\nper dag.\r\n- Meld hypertensie.\r\n"
+    (file := tmp_path / "letter.txt").write_bytes(text.encode("utf-8-sig"))
+    command = ["simplify", "--model", "lexical-nl", "--paragraphs", str(file)]
+    assert main(command) == 0
+    first, blank, *_, item = capsys.readouterr().out.splitlines()
+    assert (first, blank, item) == ("Let op", "", "- Meld hoge bloeddruk.")
+    assert main([*command, "--json"]) == 0
+    records = list(map(json.loads, capsys.readouterr().out.splitlines()))
+    assert [record["line"] for record in records] == [1, 3, 3, 5]
+    assert records[2]["source"] == "Neem bijv. 5 mg per dag."
+
+
+def test_the_guard_is_on_unless_it_is_turned_off(pivot_run, tmp_path, capsys):
+    (file := tmp_path / "in.txt").write_text("Neem niet meer dan 17,5 mg.")
+    command = ["simplify", "--model", str(pivot_run.path), "--json", str(file)]
+    assert main(command) == 0
+    output, warnings = capsys.readouterr()
+    guarded = json.loads(output)
+    assert guarded["output"] == guarded["source"] and guarded["refused"]
+    assert "line 1: NLSimp refused" in warnings and "For 1 of 1 sentences" in warnings
+    assert main([*command, "--no-guard"]) == 0
+    bare = json.loads(capsys.readouterr().out)
+    assert bare["output"] == bare["hops"]["NLSimp"] != bare["source"] and "number lost" in bare["flags"][0]
+    for mistake, message in ("--length=0.8", "control=access"), ("--then=lexical-en", "writes 'nl'"):
+        assert main([*command, mistake]) == 2
+        assert message in capsys.readouterr().err
+
+
 def test_score(score_arguments, capsys):
     assert main([*score_arguments, "--json"]) == 0
     result = json.loads(capsys.readouterr().out)

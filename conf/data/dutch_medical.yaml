@@ -13,3 +13,7 @@ dev_sets:
     files: ["bundled:medical_nl/dev.tsv"]
     columns: [source, reference_1, reference_2]
     label: model-written
+monolingual:
+  NLMed: {files: ["download:medwiki"]}
+ready_made:
+  wikilarge: {files: ["download:wikilarge_complex", "download:wikilarge_simple"]}

@@ -3,3 +3,6 @@ device: auto
 precision: auto
 pass_tokens: null
 compile: null
+model: ""
+prompt: ""
+languages: {}

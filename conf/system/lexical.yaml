@@ -1,2 +1,3 @@
 name: lexical
 tag_position: source
+then: ""

@@ -1,2 +1,3 @@
 name: pivot
 tag_position: source
+then: ""

@@ -1,2 +1,3 @@
 name: zeroshot
 tag_position: source
+then: ""

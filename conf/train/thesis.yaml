@@ -15,3 +15,5 @@ best_by: bleu_or_sari
 dev_beam_size: 6
 keep_checkpoints: 3
 average_checkpoints: 1
+further_steps: 0
+fine_tuning_rate: 0.0005

@@ -4,11 +4,13 @@ A joiner on a piece says that no space stood on that side. A character that trai
 """
 
 import io
+import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stderr
 from functools import lru_cache
 from pathlib import Path
+from random import Random
 
 from subword_nmt.apply_bpe import BPE
 from subword_nmt.learn_bpe import learn_bpe
@@ -51,6 +53,17 @@ class BytePairEncoding:
     def encode(self, text: str) -> list[str]:
         return [piece for word in text.split() for piece in self._encode_word(word)]
 
+    def sample(self, word: str, dropout: float, generator: Random) -> list[str]:
+        if JOINER in word:
+            return self._spell(word)
+        # subword-nmt draws from the global generator, and would remember the cut.
+        state, cache, self._merges.cache = random.getstate(), self._merges.cache, {}
+        random.seed(generator.random())
+        pieces = list(self._merged_pieces(word, dropout))
+        random.setstate(state)
+        self._merges.cache = cache
+        return [known for piece in pieces for known in self._split_unknown(piece)]
+
     def decode(self, pieces: Sequence[str]) -> str:
         text, glued = bytearray(), True
         for piece in pieces:
@@ -62,11 +75,11 @@ class BytePairEncoding:
             glued = piece.endswith(JOINER)
         return text.decode(errors="replace")
 
-    def _merged_pieces(self, word: str) -> Iterator[str]:
+    def _merged_pieces(self, word: str, dropout: float = 0) -> Iterator[str]:
         tokens = tokenise(word)
         for place, token in enumerate(tokens):
             if len(token) > 1 or token.isalnum():
-                yield from self._merges.segment_tokens([token])
+                yield from self._merges.segment_tokens([token], dropout)
             else:
                 # Marks carry the joiners, so that a word has the same pieces beside a mark as alone.
                 yield JOINER * (place > 0) + token + JOINER * (place < len(tokens) - 1)

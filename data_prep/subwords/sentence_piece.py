@@ -1,13 +1,16 @@
 """Byte-pair encoding by sentencepiece, with its own normalisation off and bytes for unseen characters."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
+from random import Random
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from data_prep.errors import UserError
 
 _MODEL = "sentencepiece.model"
+_SPACE = "▁"
 
 
 class SentencePiece:
@@ -42,6 +45,20 @@ class SentencePiece:
 
     def encode(self, text: str) -> list[str]:
         return list(self._processor.encode(text, out_type=str))
+
+    def sample(self, word: str, dropout: float, generator: Random) -> list[str]:
+        """sentencepiece's own sampling takes no generator, so it could not be repeated."""
+        processor, pieces = self._processor, [_SPACE, *word]
+        while True:
+            merged = (
+                (processor.piece_to_id(one + other), place) for place, (one, other) in enumerate(pairwise(pieces))
+            )
+            merges = [merge for merge in merged if merge[0] != processor.unk_id() and generator.random() >= dropout]
+            if not merges:
+                break
+            place = min(merges)[1]  # pieces are numbered in the order of their merges
+            pieces[place : place + 2] = ["".join(pieces[place : place + 2])]
+        return self.encode(word) if processor.unk_id() in processor.piece_to_id(pieces) else pieces
 
     def decode(self, pieces: Sequence[str]) -> str:
         return str(self._processor.decode(list(pieces)))

@@ -8,14 +8,14 @@ from tempfile import TemporaryDirectory
 
 from data_prep.files import read_json, read_lines, write_json, write_lines
 from data_prep.progress import log_to_standard_error
-from data_prep.subwords.vocabulary import Vocabulary
+from data_prep.subwords.vocabulary import END, Vocabulary
 from experiments.bench.common import TATOEBA, conclude, in_turn, output_of, settings
 from nmt_simplify.config import Config
 from nmt_simplify.engines.ctranslate import decoding_device
 from nmt_simplify.engines.decoder import Decoder
 from nmt_simplify.engines.opennmt.options import Tokens, model_options
 from nmt_simplify.engines.opennmt.remote import opennmt_python
-from nmt_simplify.engines.task import Bitext, frame
+from nmt_simplify.engines.task import Bitext
 from nmt_simplify.metrics.bleu import Bleu
 from nmt_simplify.metrics.segments import build_segments
 from nmt_simplify.pipeline.run import run
@@ -48,7 +48,7 @@ def main() -> None:
 
     with TemporaryDirectory() as name:
         checkpoint = write_checkpoint(model, config, tokens, folder := Path(name))
-        framed = (frame(vocabulary.encode(source), TATOEBA, None)[0] for source in sources)
+        framed = ([*vocabulary.encode(source), END] for source in sources)
         write_lines(folder / "source", (" ".join(map(tokens.of.__getitem__, pieces)) for pieces in framed))
         options = {"model": checkpoint, "src": folder / "source", "output": folder / "output"}
         options |= {"beam_size": decode.beam_size, "batch_type": "tokens", "batch_size": decode.batch_tokens}

@@ -71,11 +71,14 @@ class CTranslate2Search:
             intra_threads=1,
         )
 
-    def __call__(self, sources: Sequence[list[str]], start: str, forbidden: Sequence[str]) -> list[list[str]]:
+    def __call__(
+        self, sources: Sequence[list[str]], prefix: list[str], forbidden: Sequence[str], best: int
+    ) -> list[list[list[str]]]:
         results = self._translator.translate_batch(
             sources,
-            target_prefix=[[start]] * len(sources),
-            beam_size=self._settings.beam_size,
+            target_prefix=[prefix] * len(sources) if prefix else None,
+            beam_size=max(best, self._settings.beam_size),
+            num_hypotheses=best,
             length_penalty=self._settings.length_penalty,
             max_batch_size=self._settings.batch_tokens,
             batch_type="tokens",
@@ -84,4 +87,4 @@ class CTranslate2Search:
             suppress_sequences=[[piece] for piece in forbidden],
             return_end_token=True,
         )
-        return [result.hypotheses[0] for result in results]
+        return [result.hypotheses for result in results]

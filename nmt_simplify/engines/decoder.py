@@ -2,20 +2,24 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, repeat
 from pathlib import Path
 
+from data_prep.controls import SAME, Controls
 from data_prep.errors import UserError
 from data_prep.files import read_json
-from data_prep.subwords.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
+from data_prep.subwords.vocabulary import Vocabulary
 from nmt_simplify.engines import ctranslate
+from nmt_simplify.engines.codec import open_codec
 from nmt_simplify.engines.opennmt.search import OpenNmtSearch
 from nmt_simplify.engines.settings import DecodeSettings, ModelSettings
-from nmt_simplify.engines.task import Direction, frame
+from nmt_simplify.engines.task import Direction
 
 log = logging.getLogger(__name__)
 
-# The sources, the piece to start from and the pieces never to write. An output that was not cut ends in END.
-Search = Callable[[Sequence[list[str]], str, Sequence[str]], list[list[str]]]
+# The sources, the pieces to start from, the pieces never to write, and how many outputs each source gets.
+# An output that was not cut ends in the codec's `end`.
+Search = Callable[[Sequence[list[str]], list[str], Sequence[str], int], list[list[list[str]]]]
 
 
 def decoder_files(folder: Path) -> list[Path]:
@@ -29,56 +33,67 @@ class Decoder:
 
     def __init__(self, folder: Path, settings: DecodeSettings, warn: bool = True) -> None:
         description = read_json(folder / "model.json")
-        self._tag_position: str | None = description["tag_position"]
+        self.features: list[str] = description["controls"]
         self._max_input: int = description["max_length"]
         self._settings, self._warns = settings, warn
-        model = ModelSettings(**description["model"])
+        self._search: Search
         try:
-            self._vocabulary = Vocabulary(folder / "subwords")
-            self._search: Search = (
-                OpenNmtSearch(folder, model, description["embedding_width"], self._vocabulary, settings)
-                if model.recurrent
-                else ctranslate.CTranslate2Search(folder, settings)
-            )
+            self._codec = open_codec(folder / "subwords", description["tag_position"])
+            if width := description.get("embedding_width"):
+                model, vocabulary = ModelSettings(**description["model"]), Vocabulary(folder / "subwords")
+                self._search = OpenNmtSearch(folder, model, width, vocabulary, settings)
+            else:
+                self._search = ctranslate.CTranslate2Search(folder, settings)
         except (RuntimeError, OSError) as error:
             raise UserError(f"Cannot load the model in {folder} ({error}). Copy the whole run folder again.") from error
 
-    def translate(self, sentences: Sequence[str], direction: Direction) -> list[str]:
-        chunks = [(line, chunk) for line, sentence in enumerate(sentences) for chunk in self._chunks(sentence)]
-        sources = [frame(chunk, direction, self._tag_position)[0] for _, chunk in chunks]
-        _, start = frame([], direction, self._tag_position)
-        results = self._search(sources, start, self._forbidden(direction))
-        outputs: list[list[str]] = [[] for _ in sentences]
-        unfinished = set()
-        for (line, _), pieces in zip(chunks, results, strict=True):
-            if pieces[-1:] != [END]:
-                unfinished.add(line)
-            outputs[line].append(self._vocabulary.decode([piece for piece in pieces if piece != END]))
-        self._warn(
-            direction,
-            (line for line, parts in enumerate(outputs) if len(parts) > 1),
-            f"longer than the {self._max_input} pieces that the model learned from, so translated in parts",
-        )
-        self._warn(direction, unfinished, f"output cut at decode.max_length ({self._settings.max_length} pieces)")
-        # Byte pieces can spell a line break.
-        texts = [" ".join(" ".join(parts).split()) for parts in outputs]
-        self._warn(direction, (line for line, text in enumerate(texts) if outputs[line] and not text), "empty output")
-        return texts
+    def translate(self, sentences: Sequence[str], direction: Direction, controls: Iterable[Controls] = ()) -> list[str]:
+        return [outputs[0] for outputs in self.candidates(sentences, direction, controls, 1)]
 
-    def _forbidden(self, direction: Direction) -> list[str]:
-        vocabulary = self._vocabulary
-        if self._settings.target_pieces_only and direction.tag in vocabulary.tags:
-            # A zero-shot model drifts into the language that it has always been asked for after this source.
-            allowed = {END, *vocabulary.tags[direction.tag]}
-            return [piece for piece in vocabulary.pieces if piece not in allowed]
-        return [PAD, UNKNOWN, START, *vocabulary.tags]
+    def candidates(
+        self, sentences: Sequence[str], direction: Direction, controls: Iterable[Controls], best: int
+    ) -> list[list[str]]:
+        """Each sentence's best outputs, in the model's order. A feature without a control is asked to stay the same."""
+        codec, lines, sources = self._codec, [], []
+        for line, (sentence, asked) in enumerate(zip(sentences, chain(controls, repeat({})), strict=False)):
+            for chunk in self._chunks(sentence):
+                lines.append(line)
+                sources.append(codec.source(chunk, direction, {name: asked.get(name, SAME) for name in self.features}))
+        forbidden = codec.forbidden(direction, self._settings.target_pieces_only)
+        results = self._search(sources, codec.prefix(direction), forbidden, best)
+        parts: list[list[list[str]]] = [[] for _ in sentences]
+        unfinished: list[int] = []
+        for line, found in zip(lines, results, strict=True):
+            whole = [pieces for pieces in found if pieces[-1:] == [codec.end]]
+            parts[line].append(list(map(codec.decode, whole or found)))
+            unfinished += [line] * (not whole)
+        outputs = list(map(_joined, parts))
+
+        limit = self._settings.max_length
+        problems: dict[str, Iterable[int]] = {
+            f"longer than the {self._max_input} pieces that the model learned from, so translated in parts": (
+                line for line, chunks in enumerate(parts) if len(chunks) > 1
+            ),
+            "has characters that the model cannot read": (
+                line for line, source in zip(lines, sources, strict=True) if codec.unknown in source
+            ),
+            f"output cut at decode.max_length ({limit} pieces)": unfinished,
+            "empty output": (line for line, texts in enumerate(outputs) if parts[line] and not texts[0]),
+        }
+        for problem, where in problems.items() if self._warns else ():
+            if numbers := [str(line + 1) for line in dict.fromkeys(where)]:
+                log.warning("%s, line %s: %s.", direction.name, ", ".join(numbers), problem)
+        return outputs
 
     def _chunks(self, text: str) -> Iterator[list[str]]:
         """The text's pieces in runs that the model can take, cut after a sentence if possible, else after a word."""
+        if 0 < len(whole := self._codec.encode(text)) <= self._max_input:
+            yield whole
+            return
         chunk: list[str] = []
         sentence_end = 0
         for word in text.split():
-            pieces = self._vocabulary.encode(word)
+            pieces = self._codec.encode(f" {word}")
             while chunk and len(chunk) + len(pieces) > self._max_input:
                 cut = sentence_end or min(len(chunk), self._max_input)
                 yield chunk[:cut]
@@ -89,6 +104,9 @@ class Decoder:
         for start in range(0, len(chunk), self._max_input):
             yield chunk[start : start + self._max_input]
 
-    def _warn(self, direction: Direction, lines: Iterable[int], problem: str) -> None:
-        if self._warns and (numbers := [str(line + 1) for line in sorted(lines)]):
-            log.warning("%s, line %s: %s.", direction.name, ", ".join(numbers), problem)
+
+def _joined(chunks: list[list[str]]) -> list[str]:
+    """The k-th output of a sentence is the k-th of each of its chunks."""
+    ranks = range(max(map(len, chunks), default=1))
+    texts = (" ".join(chunk[min(rank, len(chunk) - 1)] for chunk in chunks) for rank in ranks)
+    return list(dict.fromkeys(" ".join(text.split()) for text in texts))  # byte pieces can spell a line break

@@ -20,7 +20,7 @@ def dev_score(model_folder: Path, dev: Sequence[Bitext], metric: str, settings: 
         direction = bitext.direction
         name = metric if metric != "bleu_or_sari" else "sari" if direction.within_language else "bleu"
         sources, references = bitext.sides()
-        outputs = decoder.translate(sources, direction)
+        outputs = decoder.translate(sources, direction, bitext.controls(decoder.features))
         measure = Sari() if name == "sari" else Bleu()
         scores.append(measure.corpus_scores(build_segments(sources, outputs, [references]))[name])
     return mean(scores)

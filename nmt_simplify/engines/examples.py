@@ -1,49 +1,61 @@
 """Pairs as piece ids: written once, then memory-mapped. Their order follows from the seed alone."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
 from data_prep.errors import UserError
 from data_prep.progress import track
-from data_prep.subwords.vocabulary import END, Vocabulary
-from nmt_simplify.engines.task import Bitext, Task, frame
+from nmt_simplify.engines.codec import Codec, OwnCodec, open_codec
+from nmt_simplify.engines.task import Bitext, Task
 
 Indices = NDArray[np.int64]
 SOURCE, TARGET = 0, 1
+TOO_LONG = "over train.max_length"
 
 
-def write_examples(task: Task, max_length: int, folder: Path) -> dict[str, int]:
-    """Returns how many pairs of each split are longer than `max_length`, and so left out."""
-    vocabulary, too_long = Vocabulary(task.vocabulary), {}
-    for split, bitexts in ("train", task.train), ("dev", task.dev):
-        ids, lengths, too_long[split] = _encode(bitexts, vocabulary, task.tag_position, max_length)
-        if not len(ids):
+def write_examples(task: Task, max_length: int, folder: Path) -> dict[str, Counter[str]]:
+    """Returns how many pairs of each split are left out, by reason."""
+    plain = sampling = open_codec(task.vocabulary, task.tag_position)
+    if task.subword_dropout:
+        sampling = OwnCodec(task.vocabulary, task.tag_position, task.subword_dropout)
+    dropped: dict[str, Counter[str]] = {"train": Counter({TOO_LONG: 0}), "dev": Counter({TOO_LONG: 0})}
+    for split, bitexts, codec in ("train", [*task.train] * task.samples, sampling), ("dev", task.dev, plain):
+        ids, lengths = array("i"), array("i")
+        for side in _sides(bitexts, codec, task.controls, max_length, dropped[split]):
+            ids.extend(codec.ids(side))
+            lengths.append(len(side))
+        if not ids:
             raise UserError(f"{task.name} has no training or no dev pair within train.max_length; raise that.")
         np.save(folder / f"{split}.ids.npy", ids)
-        np.save(folder / f"{split}.lengths.npy", lengths.reshape(-1, 2))
-    return too_long
+        np.save(folder / f"{split}.lengths.npy", np.reshape(lengths, (-1, 2)))
+    return dropped
 
 
-def _encode(
-    bitexts: Iterable[Bitext], vocabulary: Vocabulary, tag_position: str | None, max_length: int
-) -> tuple[NDArray[np.int32], NDArray[np.int32], int]:
-    ids, lengths, too_long = array("i"), array("i"), 0
+def _sides(
+    bitexts: Iterable[Bitext], codec: Codec, features: Sequence[str], max_length: int, dropped: Counter[str]
+) -> Iterator[list[str]]:
+    """A source, its target, the next source, and so on."""
+    generator = Random(0)
     for bitext in bitexts:
-        for source_text, target_text in track(bitext, f"encoding {bitext.direction.name}"):
-            source, target = vocabulary.encode(source_text), vocabulary.encode(target_text)
-            if max(len(source), len(target)) > max_length:
-                too_long += 1
-                continue
-            source, start = frame(source, bitext.direction, tag_position)
-            for side in source, [start, *target, END]:
-                ids.extend(map(vocabulary.ids.__getitem__, side))
-                lengths.append(len(side))
-    return np.asarray(ids), np.asarray(lengths), too_long
+        direction, (whole, share) = bitext.direction, divmod(bitext.weight, 1)
+        pairs = zip(track(bitext, f"encoding {direction.name}"), bitext.controls(features), strict=False)
+        for (source_text, target_text), controls in pairs:
+            for _ in range(int(whole) + (generator.random() < share)):
+                source, target = codec.encode(source_text), codec.encode_target(target_text)
+                if max(len(source), len(target)) > max_length:
+                    dropped[TOO_LONG] += 1
+                elif codec.unknown in target:
+                    dropped["characters that the model lacks"] += 1
+                else:
+                    yield codec.source(source, direction, controls)
+                    yield codec.target(target, direction)
 
 
 class Examples:
@@ -57,10 +69,14 @@ class Examples:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def side(self, pair: int, side: int) -> list[int]:
-        start = self.starts[pair, side]
+    def side(self, pair: int, side: int, shift: int = 0) -> list[int]:
+        """A target that is shifted by 1 is its own labels."""
+        start = self.starts[pair, side] + shift
         ids: list[int] = self.ids[start : start + self.lengths[pair, side]].tolist()
         return ids
+
+    def target_tokens(self, batches: Sequence[Indices]) -> int:
+        return int(self.lengths[np.concatenate(batches), TARGET].sum())
 
     def batches(self, batch_tokens: int, generator: np.random.Generator) -> list[Indices]:
         """One epoch: pairs of like length, at most `batch_tokens` a side with padding, in random order."""

@@ -9,8 +9,8 @@ from typing import Any, Protocol
 from torch import Tensor
 
 from data_prep.files import write_json
-from nmt_simplify.engines.settings import TrainSettings
-from nmt_simplify.engines.task import Job
+from nmt_simplify.engines.settings import Recipe, TrainSettings
+from nmt_simplify.engines.task import Job, Task
 
 Tensors = dict[str, Tensor]
 
@@ -45,6 +45,10 @@ def build_learner(job: Job, folder: Path) -> Learner:
         from nmt_simplify.engines.opennmt.learner import OpenNmtLearner
 
         return OpenNmtLearner(job, folder)
+    if job.engine.name == "pretrained":
+        from nmt_simplify.engines.pretrained.learner import PretrainedLearner
+
+        return PretrainedLearner(job)
     from nmt_simplify.engines.native.learner import NativeLearner
 
     return NativeLearner(job)
@@ -52,10 +56,27 @@ def build_learner(job: Job, folder: Path) -> Learner:
 
 def export_model(learner: Learner, job: Job, folder: Path) -> None:
     """Write all that the decoder needs."""
-    shutil.copytree(job.task.vocabulary, folder / "subwords", dirs_exist_ok=True)
-    described = {"engine": job.engine.name, "model": asdict(job.model)} | learner.export(folder)
-    reading = {"tag_position": job.task.tag_position, "max_length": job.train.max_length}
-    write_json(folder / "model.json", described | reading)
+    folder.mkdir(exist_ok=True)
+    describe_model(job.task, job, learner.export(folder), folder)
+
+
+def describe_model(task: Task, recipe: Recipe | Job, extra: dict[str, Any], folder: Path) -> None:
+    shutil.copytree(task.vocabulary, folder / "subwords", dirs_exist_ok=True)
+    model = recipe.engine.model if recipe.engine.name == "pretrained" else asdict(recipe.model)
+    reading = {
+        "tag_position": task.tag_position,
+        "controls": task.controls,
+        "max_length": recipe.train.max_length,
+    }
+    write_json(folder / "model.json", {"engine": recipe.engine.name, "model": model} | extra | reading)
+
+
+def learning_rate(step: int, job: Job) -> float:
+    """Fine-tuning warms up over a twentieth of its steps, and then falls in a straight line."""
+    if not job.fine_tunes:
+        return noam_rate(step, job.model.width, job.train)
+    steps, warm = job.train.steps, math.ceil(job.train.steps / 20)
+    return job.train.fine_tuning_rate * min(step / warm, (steps + 1 - step) / (steps + 1 - warm))
 
 
 def noam_rate(step: int, width: int, settings: TrainSettings) -> float:

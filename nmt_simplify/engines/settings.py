@@ -46,9 +46,15 @@ class EngineSettings:
     # These two change how fast an update is made, and not the update. None leaves the choice to the device.
     pass_tokens: int | None = None
     compile: bool | None = None
+    # These three are for a pretrained model.
+    model: str = ""
+    prompt: str = ""
+    languages: dict[str, str] = field(default_factory=dict)  # the model's code for a language, where it differs
 
     def __post_init__(self) -> None:
-        check_choice("engine.name", self.name, ["native", "opennmt"])
+        check_choice("engine.name", self.name, ["native", "opennmt", "pretrained"])
+        if self.name == "pretrained" and not self.model:
+            raise UserError("engine.model must name a model on huggingface.co, or a folder.")
         check_range("engine", self, "pass_tokens", 1)
         check_choice("engine.device", self.device, DEVICES)
         check_choice("engine.precision", self.precision, ["auto", "float32", "bfloat16", "float16"])
@@ -75,13 +81,15 @@ class TrainSettings:
     dev_beam_size: int
     keep_checkpoints: int
     average_checkpoints: int
+    further_steps: int = 0
+    fine_tuning_rate: float = 0.0
 
     def __post_init__(self) -> None:
-        check_range("train", self, "steps batch_tokens accumulate warmup_steps report_every validate_every", 1)
+        check_range("train", self, "batch_tokens accumulate warmup_steps report_every validate_every", 1)
         check_range("train", self, "dev_beam_size keep_checkpoints average_checkpoints", 1)
-        check_range("train", self, "learning_rate max_grad_norm patience", 0)
+        check_range("train", self, "steps further_steps learning_rate fine_tuning_rate max_grad_norm patience", 0)
         check_range("train", self, "adam_beta1 adam_beta2 label_smoothing", 0, 0.99999)
-        check_range("train", self, "max_length", 1, MAX_POSITIONS - 2)
+        check_range("train", self, "max_length", 1, MAX_POSITIONS - 5)
         check_choice("train.best_by", self.best_by, ["accuracy", "perplexity", "bleu", "sari", "bleu_or_sari"])
 
 
@@ -95,7 +103,13 @@ class Recipe:
 
     def __post_init__(self) -> None:
         if self.model.recurrent and self.engine.name != "opennmt":
-            raise UserError(f"The native engine has only Transformers: model={self.model.kind} needs engine=opennmt.")
+            raise UserError(f"This engine has only Transformers: model={self.model.kind} needs engine=opennmt.")
+        if self.as_it_is and self.engine.name != "pretrained":
+            raise UserError("train.steps is 0; it must be 1 or more, except with engine=pretrained.")
+
+    @property
+    def as_it_is(self) -> bool:
+        return self.train.steps == 0
 
 
 @dataclass

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 
+from data_prep.controls import Controls, measure
 from data_prep.pairs import read_pairs
-from data_prep.subwords.vocabulary import END, START
 from nmt_simplify.engines.settings import EngineSettings, ModelSettings, TrainSettings
 
 
@@ -36,10 +37,18 @@ class Bitext:
     direction: Direction
     path: Path
     reverse: bool = False
+    weight: float = 1.0  # how often an epoch shows each pair
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
         for source, target, _ in read_pairs(self.path):
             yield (target, source) if self.reverse else (source, target)
+
+    def controls(self, features: Sequence[str]) -> Iterator[Controls]:
+        """Each pair's own."""
+        if not features:
+            return repeat({})
+        measured = measure(self, (self.direction.source_language, self.direction.target_language), features)
+        return (dict(zip(features, row.tolist(), strict=True)) for row in measured)
 
     def sides(self) -> tuple[list[str], list[str]]:
         pairs = list(self)
@@ -53,6 +62,9 @@ class Task:
     dev: Sequence[Bitext]
     vocabulary: Path
     tag_position: str | None  # source, target or both; None for a model of one direction
+    controls: Sequence[str] = ()
+    subword_dropout: float = 0.0
+    samples: int = 1  # how many times the training text is cut into pieces
 
 
 @dataclass(frozen=True)
@@ -65,9 +77,8 @@ class Job:
     train: TrainSettings
     engine: EngineSettings
     seed: int
+    start_from: Path | None = None  # a trained model's weights
 
-
-def frame(pieces: list[str], direction: Direction, tag_position: str | None) -> tuple[list[str], str]:
-    """The encoder's input, and the piece that the decoder starts from."""
-    tag = [direction.tag] if tag_position in ("source", "both") else []
-    return [*tag, *pieces, END], direction.tag if tag_position in ("target", "both") else START
+    @property
+    def fine_tunes(self) -> bool:
+        return self.start_from is not None or self.engine.name == "pretrained"

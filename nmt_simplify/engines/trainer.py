@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch.utils.tensorboard import SummaryWriter
 
 from data_prep.errors import UserError
@@ -17,7 +17,7 @@ from data_prep.progress import duration, track
 from nmt_simplify.engines.checkpoints import Checkpoints
 from nmt_simplify.engines.dev_scores import dev_score
 from nmt_simplify.engines.history import Validation, best_first, should_stop
-from nmt_simplify.engines.learner import build_learner, export_model, noam_rate, perplexity
+from nmt_simplify.engines.learner import build_learner, export_model, learning_rate, perplexity
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.engines.task import Job
 
@@ -34,6 +34,8 @@ class Trainer:
     def train(self) -> dict[str, Any]:
         """Train to the end, leave the best model in the folder, and return a summary."""
         learner, settings = self._learner, self._settings
+        if self._job.start_from:
+            self._start_from(self._job.start_from)
         history = self._checkpoints.resume(learner)
         log.info("train %s: %d parameters (%s)", self._name, learner.parameters, learner.hardware)
         log.info("train %s: follow it with tensorboard --logdir %s", self._name, self._folder / "tensorboard")
@@ -41,7 +43,7 @@ class Trainer:
             self._loop(history)
         except torch.OutOfMemoryError as error:
             remedy = "Halve train.batch_tokens and double train.accumulate"
-            if self._job.engine.name == "native":
+            if self._job.engine.name != "opennmt":
                 remedy = "Set engine.pass_tokens to train.batch_tokens or less, which leaves the updates as they are"
             raise self._stop("The GPU is out of memory", remedy) from error
 
@@ -58,6 +60,13 @@ class Trainer:
             "train_perplexity": best[0]["train_perplexity"],
             "dev_perplexity": self._evaluate()["perplexity"],
         }
+
+    def _start_from(self, weights: Path) -> None:
+        """The rows of control tokens come last, and keep their random start."""
+        state = self._learner.state()
+        for name, trained in load_file(weights).items():
+            state[name][: len(trained)] = trained
+        self._learner.load_state(state)
 
     def _loop(self, history: list[Validation]) -> None:
         settings, name = self._settings, self._name
@@ -81,7 +90,8 @@ class Trainer:
                 if validating:
                     measured |= self._evaluate()
                 if not all(map(math.isfinite, [surprisal.item(), *measured.values()])):
-                    remedy = "Lower train.learning_rate, raise train.warmup_steps or set train.max_grad_norm=1"
+                    rate = "fine_tuning_rate" if self._job.fine_tunes else "learning_rate, raise train.warmup_steps"
+                    remedy = f"Lower train.{rate} or set train.max_grad_norm=1"
                     raise self._stop(f"The loss is not a number by step {step}", remedy)
                 if validating:
                     history.append({"step": step} | measured | self._decoded_score())
@@ -109,7 +119,7 @@ class Trainer:
         labelled = {key if key.startswith("train_") else f"dev_{key}": value for key, value in measured.items()}
         for key, value in labelled.items():
             board.add_scalar(key.replace("_", "/", 1), value, step)
-        board.add_scalar("train/learning_rate", noam_rate(step, self._job.model.width, self._settings), step)
+        board.add_scalar("train/learning_rate", learning_rate(step, self._job), step)
         figures = ", ".join(f"{key.replace('_', ' ', 1)} {value:.2f}" for key, value in labelled.items())
         left = duration((self._settings.steps - step) * seconds_per_step)
         log.info("train %s: step %d/%d, %s; %s left", self._name, step, self._settings.steps, figures, left)

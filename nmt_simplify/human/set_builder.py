@@ -13,7 +13,7 @@ from data_prep.readers import read_columns, read_rows
 from data_prep.sheets import Rows, read_sheet, whole_number, write_csv, write_xlsx
 from data_prep.text import TextSettings, normalise, sentence_key
 from nmt_simplify.pipeline.finished import open_runs
-from nmt_simplify.pipeline.loading import load_chain
+from nmt_simplify.pipeline.loading import load_hop
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +85,7 @@ def _translate(folder: str, originals: list[str], lang: str) -> list[str]:
     for side, variety in enumerate(ends):
         # A zero-shot model can write either variety; a pivot has one model into this language.
         hop = next((hop for hop in usable if hop.direction.target == variety), usable[0])
-        drafts[side::2] = load_chain(run.folder, [hop]).simplify(originals[side::2])
+        drafts[side::2] = load_hop(run.folder, hop).simplify(originals[side::2])
     return drafts
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from data_prep.errors import check_sentences
@@ -55,14 +56,30 @@ class BabelFish:
         return [self.explain(sentence)[0] for sentence in sentences]
 
     def explain(self, sentence: str) -> tuple[str, list[Decision]]:
+        line, decisions = self._read(sentence)
+        return self._rewrite(line, decisions, decisions), decisions
+
+    def rewritings(self, sentence: str, most: int) -> list[str]:
+        """The output, and then the same with one replacement left out, or two."""
+        line, decisions = self._read(sentence)
+        changes = [one for one in decisions if one.chosen.sense != ITSELF]
+        sizes = [len(changes), *range(len(changes) - 1, max(0, len(changes) - 3), -1)]
+        subsets = (subset for size in sizes for subset in combinations(changes, size))
+        return [self._rewrite(line, decisions, subset) for subset in islice(subsets, most)]
+
+    def _read(self, sentence: str) -> tuple[Line, list[Decision]]:
         line = Line(sentence, tokenise(sentence))
         offered = [(term, self._maker.candidates(line, term)) for term in self._finder.terms(line)]
         if not (offered := [(term, candidates) for term, candidates in offered if len(candidates) > 1]):
-            return sentence, []
-        decisions = self._decide(line, offered)
-        replacements = [(one.term, one.chosen) for one in decisions if one.chosen.sense != ITSELF]
+            return line, []
+        return line, self._decide(line, offered)
+
+    def _rewrite(self, line: Line, decisions: Sequence[Decision], applied: Sequence[Decision]) -> str:
+        if not decisions:
+            return line.text
+        replacements = [(one.term, one.chosen) for one in applied if one.chosen.sense != ITSELF]
         grammar = self.resources.lang if self.resources.method.agreement else None
-        return rewrite(line, replacements, self._in_capitals(line, decisions), grammar), decisions
+        return rewrite(line, replacements, self._in_capitals(line, decisions), grammar)
 
     def _in_capitals(self, line: Line, decisions: Sequence[Decision]) -> set[int]:
         """The places of ordinary words in capitals: `TAKE 1 TAB` has one, and `PO BID` only has acronyms."""

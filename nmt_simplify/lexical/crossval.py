@@ -14,6 +14,7 @@ from nmt_simplify.lexical.concept_baseline import ConceptBaseline
 from nmt_simplify.lexical.corpus_statistics import hard_percentage, hard_words, statistics
 from nmt_simplify.lexical.settings import Tuned
 from nmt_simplify.lexical.tuning import Trials
+from nmt_simplify.metrics.over_seeds import mean_over_seeds
 from nmt_simplify.metrics.resampling import Array, Resampler
 
 NO_CHANGE, BABEL_FISH = "No change", "Dr. Babel Fish"
@@ -75,11 +76,7 @@ class CrossValidation:
         """Each score is the mean over the seeds."""
         measures, seeds = self._own.measures, counts.shape[1]
         sari, pinc = map(measures.names.index, ["sari", "pinc"])
-
-        def mean_scores(totals: Sequence[float]) -> list[float]:
-            by_seed = map(measures.score_counts, np.reshape(totals, (seeds, -1)).tolist())
-            return list(map(fmean, zip(*by_seed, strict=True)))
-
+        mean_scores = mean_over_seeds(measures, seeds)
         flat = counts.reshape(len(counts), -1)
         own = np.tile(self._counts[BABEL_FISH][:, 0], seeds)
         tested = (np.intersect1d(fold.test, places) for fold in self._folds)

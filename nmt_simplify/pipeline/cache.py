@@ -26,26 +26,31 @@ T = TypeVar("T")
 VERSIONS = {
     "synthesise": 1,
     "sources": 1,
-    "clean": 2,
+    "clean": 3,
     "casing": 1,
     "similarity": 2,
     "select": 2,
     "subtitles": 1,
     "split": 1,
+    "filter": 1,
+    "augment": 1,
     "subword": 2,
+    "control pieces": 1,
+    "tokenizer": 1,
     "encode": 1,
     "train": 2,
     "lexicon": 1,
     "language": 1,
     "tune": 1,
-    "rewrite": 1,
+    "rewrite": 2,
     "fold": 1,
     "crossval": 2,
-    "decode": 1,
+    "control": 1,
+    "decode": 2,
     "score": 2,
 }
 _RESUMABLE = ("similarity", "train")
-_SLOW = ("clean", "similarity", "subword", "encode", "lexicon", "language", "tune", "crossval")
+_SLOW = ("clean", "similarity", "augment", "subword", "encode", "lexicon", "language", "tune", "crossval")
 # What a stage reports: "in", "out" and "dropped" (by reason) where they apply, and anything else of its own.
 Counts = dict[str, Any]
 
@@ -70,7 +75,7 @@ class Cache:
     ) -> Result:
         """The folder that `build` fills. Its key is the settings, the inputs' content and the stage's version."""
         identity = json.dumps([VERSIONS[stage], settings, [_content(path) for path in inputs]], default=asdict)
-        folder = self._folder / stage / hashlib.sha256(identity.encode()).hexdigest()[:20]
+        folder = self._folder / stage.replace(" ", "-") / hashlib.sha256(identity.encode()).hexdigest()[:20]
         folder.parent.mkdir(parents=True, exist_ok=True)
         with _only_builder(folder.with_suffix(".lock"), f"{stage} {subject}"):
             cached = folder.exists()

@@ -1,25 +1,22 @@
 """The decode and score stages, for the system's test sets and for each model's own test split."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from data_prep.corpora import DataSettings
-from data_prep.files import read_json, write_json
-from data_prep.text import TextSettings
+from data_prep.files import BUNDLED, read_json, write_json
 from nmt_simplify.config import Config
 from nmt_simplify.engines.decoder import decoder_files
-from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.metrics.comparison import Comparison
 from nmt_simplify.metrics.faithfulness.checks import RULES_VERSION
 from nmt_simplify.metrics.scoring import OUTPUT, summary
 from nmt_simplify.metrics.settings import ScoreSettings
 from nmt_simplify.pipeline.cache import Cache, Counts
-from nmt_simplify.pipeline.outputs import Outputs, read_outputs, write_outputs
+from nmt_simplify.pipeline.outputs import read_outputs, write_traces
 from nmt_simplify.pipeline.run_folder import RunFolder
-from nmt_simplify.systems.chain import Chain
-from nmt_simplify.systems.plan import Hop
+from nmt_simplify.systems.neural import NeuralSystem
+from nmt_simplify.systems.plan import BUNDLED_MODELS, Hop
 
 
 @dataclass(frozen=True)
@@ -27,20 +24,18 @@ class Evaluator:
     cache: Cache
     models: dict[str, Path]
     casing: Path
-    text: TextSettings
-    settings: DecodeSettings
 
-    def decode(self, name: str, hops: Sequence[Hop], sources: list[str], references: list[list[str]]) -> Path:
-        """A folder of line-aligned files: the source, the references, each hop's output and the final one."""
-
+    def decode(self, name: str, system: NeuralSystem, sources: list[str], references: list[list[str]]) -> Path:
         def build(folder: Path) -> Counts:
-            outputs = Chain(hops, self.models, self.casing, self.text, self.settings).trace(sources)
-            write_outputs(folder, Outputs(sources, references, outputs, outputs[hops[-1].direction.target]))
-            return {"in": len(sources), "out": len(sources)}
+            return write_traces(folder, system.chain(self.models, self.casing), sources, references)
 
-        needed = [path for hop in hops for path in decoder_files(self.models[hop.model])]
-        identity = [hops, self.text, self.settings, sources, references]
-        return self.cache.stage("decode", name, identity, [self.casing, *needed], build).folder
+        identity = [system, RULES_VERSION * system.guard.enabled, sources, references]
+        return self.cache.stage("decode", name, identity, self.files(system), build).folder
+
+    def files(self, system: NeuralSystem) -> list[Path]:
+        """What the system's output depends on."""
+        lexical = [BUNDLED / f"lexical_{BUNDLED_MODELS[system.then]}"] if system.then else []
+        return [self.casing, *(path for hop in system.hops for path in decoder_files(self.models[hop.model])), *lexical]
 
 
 def score_stage(
@@ -63,9 +58,11 @@ def store_scores(cache: Cache, folder: RunFolder, config: Config, data: DataSett
 
     def score(name: str, source: str, target: str) -> dict[str, Any]:
         languages = data.varieties[source], data.varieties[target]
-        return score_stage(cache, name, folder.outputs(name), languages, config.score)
+        refused = read_outputs(folder.outputs(name)).refused
+        guard = {"refused": 100 * sum(refused) / len(refused)} if refused else {}
+        return score_stage(cache, name, folder.outputs(name), languages, config.score) | guard
 
-    scores: dict[str, Any] = {"system": config.system.name, "note": config.note}
+    scores: dict[str, Any] = {"system": config.system.name, "note": config.note, "zero_shot": config.zero_shot}
     for group, sets in ("test_sets", data.test_sets), ("dev_sets", data.dev_sets):
         scores[group] = {
             name: {"label": source.label} | score(name, data.route[0], data.route[-1]) for name, source in sets.items()

@@ -29,9 +29,9 @@ class FinishedRun:
             self.route: list[str] = self.config["data"]["route"]
 
     def histories(self) -> dict[str, list[dict[str, float]]]:
-        """Each model's validations."""
+        """The validations of each model that was trained."""
         models = dict.fromkeys(hop.model for hop in self.trained.values())
-        return {model: read_json(self.folder.model(model) / "history.json") for model in models}
+        return {model: history for model in models if (history := read_json(self.folder.model(model) / "history.json"))}
 
     def cross_validations(self) -> dict[str, dict[str, Any]]:
         """A lexical run's findings, by test set."""

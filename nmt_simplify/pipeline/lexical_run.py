@@ -3,6 +3,8 @@
 import logging
 import re
 from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from data_prep.corpora import Source
@@ -15,16 +17,19 @@ from nmt_simplify.lexical.babel_fish import BabelFish
 from nmt_simplify.lexical.concept_baseline import ConceptBaseline, read_metamap
 from nmt_simplify.lexical.crossval import CrossValidation
 from nmt_simplify.lexical.stored import describe
+from nmt_simplify.metrics.faithfulness.checks import RULES_VERSION
 from nmt_simplify.metrics.measures import build_metrics
 from nmt_simplify.metrics.resampling import Resampler
 from nmt_simplify.pipeline.cache import Cache, Counts
 from nmt_simplify.pipeline.evaluate import store_scores
 from nmt_simplify.pipeline.lexical_model import LexicalModel, locate_resources
 from nmt_simplify.pipeline.neural_baselines import Baselines
-from nmt_simplify.pipeline.outputs import Outputs, write_outputs
+from nmt_simplify.pipeline.outputs import write_traces
 from nmt_simplify.pipeline.readiness import locate_word_vectors, uses_gpu
 from nmt_simplify.pipeline.run_folder import CROSSVAL_FINDINGS, LEXICAL, RunFolder
 from nmt_simplify.pipeline.sources import Sources, read_subsets, read_test_set
+from nmt_simplify.systems.chain import Chain
+from nmt_simplify.systems.steps import LexicalStep
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +60,7 @@ class LexicalExperiment:
         log.info("threshold %d, k %d, r %g", system.tuned.threshold, system.tuned.k, system.tuned.r)
         for name, part in self._model.folders.items():
             folder.store(part, folder.model(LEXICAL) / name)
-        folder.write(folder.system, {LEXICAL: describe(system)})
+        folder.write(folder.system, {LEXICAL: describe(system), "guard": asdict(config.guard)})
         yield "train"
 
         for name, source in sets.items():
@@ -70,14 +75,11 @@ class LexicalExperiment:
 
     def _rewrite(self, name: str, source: Source, system: BabelFish) -> Path:
         sources, references = read_test_set(source)
-        variety = self._config.data.route[-1]
+        variety, guard = self._config.data.route[-1], self._config.guard
+        chain = Chain([LexicalStep(system, variety)], system.resources.lang, guard)
+        build = partial(write_traces, chain=chain, sources=sources, references=references)
 
-        def build(folder: Path) -> Counts:
-            outputs = system.simplify(sources)
-            write_outputs(folder, Outputs(sources, references, {variety: outputs}, outputs))
-            return {"in": len(sources), "out": len(outputs)}
-
-        identity = [self._model.identity, system.tuned, variety, sources, references]
+        identity = [self._model.identity, system.tuned, variety, guard, RULES_VERSION, sources, references]
         return self._cache.stage("rewrite", name, identity, list(self._model.folders.values()), build).folder
 
     def _cross_validate(self, name: str, source: Source, metamap: Path | None) -> Path | None:

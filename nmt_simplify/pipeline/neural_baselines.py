@@ -18,6 +18,7 @@ from nmt_simplify.pipeline.cache import Cache, Counts
 from nmt_simplify.pipeline.evaluate import Evaluator
 from nmt_simplify.pipeline.models import subword_stage, train_stage
 from nmt_simplify.pipeline.outputs import read_outputs
+from nmt_simplify.systems.neural import NeuralSystem
 from nmt_simplify.systems.plan import Hop
 
 _NAMES = {"lstm": "Seq2Seq with attention", "pointer": "Pointer-generator", "transformer": "Transformer"}
@@ -54,9 +55,10 @@ class Baselines:
         vocabulary = subword_stage(cache, subject, train, False, self.settings.subword)
         name = f"{subject}, {recipe.model.kind}, seed {seed}"
         model = train_stage(cache, Task(name, train, dev, vocabulary, None), recipe, seed)
-        evaluator = Evaluator(cache, {"model": model.folder}, data / "casing.json", _TEXT, self.settings.decode)
+        evaluator = Evaluator(cache, {"model": model.folder}, data / "casing.json")
+        system = NeuralSystem([Hop("model", self.direction)], _TEXT, self.settings.decode)
         tested = [self.sources[place] for place in self.folds[fold].test]
-        return read_outputs(evaluator.decode(name, [Hop("model", self.direction)], tested, [])).outputs
+        return read_outputs(evaluator.decode(name, system, tested, [])).outputs
 
     def _fold_stage(self, cache: Cache, subject: str, fold: Fold) -> Path:
         language = self.direction.source_language

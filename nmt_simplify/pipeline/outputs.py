@@ -1,10 +1,11 @@
 """A folder of line-aligned files: a set's sources and references, each hop's output and the final one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from data_prep.errors import UserError
-from data_prep.files import read_lines, write_lines
+from data_prep.files import read_json, read_lines, write_json, write_lines
+from nmt_simplify.systems.chain import Chain
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,16 @@ class Outputs:
     references: list[list[str]]
     hops: dict[str, list[str]]  # by variety, in order
     outputs: list[str]
+    refused: list[bool] = field(default_factory=list)  # empty without the guard
+
+
+def write_traces(folder: Path, chain: Chain, sources: list[str], references: list[list[str]]) -> dict[str, int]:
+    traces = chain.trace(sources)
+    hops = {step.name: [trace.hops[step.name] for trace in traces] for step in chain.steps}
+    write_outputs(folder, Outputs(sources, references, hops, [trace.output for trace in traces]))
+    if chain.guard.enabled:
+        write_json(folder / "guard.json", [{"refused": trace.refused, "flags": trace.flags} for trace in traces])
+    return {"in": len(sources), "out": len(traces)}
 
 
 def write_outputs(folder: Path, texts: Outputs) -> None:
@@ -36,4 +47,5 @@ def read_outputs(folder: Path) -> Outputs:
         return sorted(folder.glob(f"{kind}-[0-9]*.txt"), key=lambda path: path.stem.split("-")[1].zfill(9))
 
     hops = {path.stem.split("-")[-1]: read(path) for path in numbered("hop")}
-    return Outputs(sources, list(map(read, numbered("reference"))), hops, read(folder / "output.txt"))
+    refused = [one["refused"] for one in read_json(folder / "guard.json")] if (folder / "guard.json").exists() else []
+    return Outputs(sources, list(map(read, numbered("reference"))), hops, read(folder / "output.txt"), refused)

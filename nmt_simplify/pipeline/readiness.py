@@ -1,21 +1,26 @@
 """Says at the start what would otherwise show only after hours."""
 
 import logging
+import math
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from data_prep.errors import UserError
 from data_prep.progress import duration
+from data_prep.rarity import has_frequencies
 from nmt_simplify.config import Config
 from nmt_simplify.engines.ctranslate import decoding_device
 from nmt_simplify.engines.opennmt.word_vectors import vector_width
-from nmt_simplify.engines.settings import EngineSettings, Recipe
+from nmt_simplify.engines.pretrained.hub import load_config
+from nmt_simplify.engines.settings import DecodeSettings, EngineSettings, Recipe
 from nmt_simplify.engines.task import Job
 from nmt_simplify.pipeline.sources import Sources
 
 log = logging.getLogger(__name__)
 
 _TRIAL_TOKENS = 512
+_FRAME = 32  # room for a prompt and controls
 
 
 def uses_gpu(engine: EngineSettings) -> bool:
@@ -31,9 +36,14 @@ def uses_gpu(engine: EngineSettings) -> bool:
 
 def check_hardware(config: Config, models: int) -> None:
     decoding_device(config.decode.device)
-    if config.engine.name == "native" and config.engine.device != "cuda" and not config.needs_gpu:
-        return  # without importing torch
-    if not uses_gpu(config.engine) and config.needs_gpu:
+    for recipe in config.recipes().values():
+        if recipe.engine.name == "opennmt" or recipe.engine.device == "cuda":  # other cases need not import torch
+            uses_gpu(recipe.engine)
+    if not config.needs_gpu or uses_gpu(config.engine):
+        return
+    if any(recipe.engine.name == "pretrained" for recipe in config.recipes().values()):
+        log.warning("No GPU is in use, and this profile's fine-tuning is sized for one.")
+    else:
         log.warning(
             "No GPU is in use. On this CPU, training %d model(s) for up to %s steps would take about %s, after "
             "the downloads and selection. The profiles `open` (under an hour) and `demo` (minutes) are sized for "
@@ -43,6 +53,23 @@ def check_hardware(config: Config, models: int) -> None:
             duration(models * config.train.steps * _seconds_per_step(config)),
             config.system.name,
         )
+
+
+def check_word_frequencies(config: Config) -> None:
+    for language in config.data.varieties.values() if "rarity" in config.control.features else ():
+        if not has_frequencies(language):
+            raise UserError(f"wordfreq has no list for {language!r}. Set control.features=[length,edit].")
+
+
+def check_pretrained(recipe: Recipe, decode: DecodeSettings) -> Recipe:
+    if recipe.engine.name != "pretrained":
+        return recipe
+    folder = Path(recipe.engine.model).expanduser()
+    name = str(folder.absolute()) if folder.is_dir() else recipe.engine.model
+    positions = getattr(load_config(name), "max_position_embeddings", math.inf)
+    if max(recipe.train.max_length + _FRAME, decode.max_length) > positions:
+        raise UserError(f"{name} has only {positions} positions. Lower train.max_length and decode.max_length.")
+    return replace(recipe, engine=replace(recipe.engine, model=name))
 
 
 def locate_word_vectors(recipe: Recipe, sources: Sources) -> Recipe:

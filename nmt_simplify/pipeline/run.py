@@ -2,24 +2,31 @@
 
 import logging
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from data_prep.selection.encoders import load_embedding_model, release_embedding_model
 from nmt_simplify.config import Config
-from nmt_simplify.engines.task import Task
 from nmt_simplify.metrics.measures import build_metrics
 from nmt_simplify.pipeline.cache import Cache
 from nmt_simplify.pipeline.clean import PAIRS, casing_stage, clean_stage, subtitles_stage
+from nmt_simplify.pipeline.control_search import search_stage
 from nmt_simplify.pipeline.evaluate import Evaluator, store_scores
 from nmt_simplify.pipeline.lexical_run import LexicalExperiment
-from nmt_simplify.pipeline.models import bitexts, subword_stage, train_stage
-from nmt_simplify.pipeline.readiness import check_hardware, locate_word_vectors
+from nmt_simplify.pipeline.models import bitexts
+from nmt_simplify.pipeline.readiness import (
+    check_hardware,
+    check_pretrained,
+    check_word_frequencies,
+    locate_word_vectors,
+)
 from nmt_simplify.pipeline.run_folder import RunFolder
 from nmt_simplify.pipeline.select import SIMILARITIES, select_stage
 from nmt_simplify.pipeline.sources import Sources, read_test_set
 from nmt_simplify.pipeline.split import split_stage
-from nmt_simplify.systems.plan import Hop, plan_system
+from nmt_simplify.pipeline.training import Training
+from nmt_simplify.systems.neural import NeuralSystem
+from nmt_simplify.systems.plan import Hop
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +50,7 @@ class _NeuralExperiment:
 
     def __init__(self, config: Config, folder: RunFolder, cache: Cache) -> None:
         self._config, self._folder, self._cache = config, folder, cache
-        self._plan = plan_system(config.system, config.data)
+        self._plan = config.plan()
 
     def stages(self) -> Iterator[str]:
         yield from self._check_sources()
@@ -54,6 +61,7 @@ class _NeuralExperiment:
     def _check_sources(self) -> Iterator[str]:
         config = self._config
         check_hardware(config, len(self._plan.models))
+        check_word_frequencies(config)
         language = config.data.varieties[config.data.route[-1]]
         build_metrics(language, language, config.score)  # finds a missing model or Java now
         compares = config.select.uses_similarity and any(corpus.select_on for corpus in config.data.corpora.values())
@@ -61,7 +69,11 @@ class _NeuralExperiment:
             load_embedding_model(config.select.model)
         sources = Sources(config.data, self._cache)
         self._data = sources.check(needs_seeds=compares)
-        self._recipe = locate_word_vectors(config.recipe(), sources)
+        self._data = sources.for_augmenting(self._data, config.augment)
+        self._recipes = {
+            name: check_pretrained(locate_word_vectors(recipe, sources), config.decode)
+            for name, recipe in config.recipes().items()
+        }
         self._folder.describe(config.in_effect(), sources.checksums)
         yield "sources"
 
@@ -83,28 +95,28 @@ class _NeuralExperiment:
         yield "split"
 
     def _train(self) -> Iterator[str]:
-        config, plan, folder = self._config, self._plan, self._folder
-        tasks = []
-        for name, corpora in plan.models.items():
-            train, dev = (bitexts(corpora, self._data, self._splits.folder, split) for split in ("train", "dev"))
-            vocabulary = subword_stage(self._cache, name, train, plan.tag_position is not None, config.subword)
-            folder.store(vocabulary, folder.model(name) / "subwords")
-            tasks.append(Task(name, train, dev, vocabulary, plan.tag_position))
+        config, data, folder = self._config, self._data, self._folder
+        training = Training(config, self._plan, self._recipes, data, self._splits.folder, self._cache)
+        for name, task in training.tasks.items():
+            folder.store(task.vocabulary, folder.model(name) / "subwords")
         yield "subword"
-        jobs = [partial(train_stage, task=task, recipe=self._recipe, seed=config.seed) for task in tasks]
-        self._models = dict(zip(plan.models, self._cache.spread(jobs, config.workers), strict=True))
-        for name, model in self._models.items():
-            folder.store(model.folder, folder.model(name))
+        models = {name: model.folder for name, model in training.models().items()}
+        for name, model in models.items():
+            folder.store(model, folder.model(name))
         folder.store(self._casing, folder.casing)
-        folder.store_system(plan.hops, config.clean.text, config.decode)
+        self._evaluator = Evaluator(self._cache, models, self._casing)
+        system = NeuralSystem(self._plan.hops, config.clean.text, config.decode, {}, config.guard, config.system.then)
+        if config.control.features:
+            dev = read_test_set(next(iter(data.dev_sets.values()))) if data.dev_sets else ([], [])
+            system = replace(system, controls=search_stage(self._evaluator, system, config.control, dev))
+        folder.write(folder.system, asdict(system))
+        self._system = system
         yield "train"
 
     def _evaluate(self) -> Iterator[str]:
         config, data, folder = self._config, self._data, self._folder
-        models = {name: model.folder for name, model in self._models.items()}
-        evaluator = Evaluator(self._cache, models, self._casing, config.clean.text, config.decode)
         decoded = {
-            name: evaluator.decode(name, self._plan.hops, *read_test_set(source))
+            name: self._evaluator.decode(name, self._system, *read_test_set(source))
             for name, source in (data.test_sets | data.dev_sets).items()
         }
         own_splits = {}
@@ -113,8 +125,8 @@ class _NeuralExperiment:
                 corpora, bitexts(corpora, data, self._splits.folder, "test"), strict=True
             ):
                 name, (sources, references) = f"{corpus}.{direction.name}", bitext.sides()
-                own_splits[name] = Hop(model, direction)
-                decoded[name] = evaluator.decode(name, [own_splits[name]], sources, [references])
+                own_splits[name] = hop = Hop(model, direction)
+                decoded[name] = self._evaluator.decode(name, self._system.only(hop), sources, [references])
         for name, outputs in decoded.items():
             folder.store(outputs, folder.outputs(name))
         yield "decode"

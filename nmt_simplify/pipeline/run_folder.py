@@ -5,7 +5,6 @@ import platform
 import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +13,16 @@ from data_prep.files import expecting_layout, read_versioned, replacing, write_j
 from data_prep.text import TextSettings
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.engines.task import Direction
+from nmt_simplify.systems.guard import GuardSettings
+from nmt_simplify.systems.neural import NeuralSystem
 from nmt_simplify.systems.plan import Hop
 
 FORMAT_VERSION = 1
 LEXICAL = "lexical"
 CROSSVAL_FINDINGS = "findings.json"
-_PACKAGES = "nmt-simplify torch ctranslate2 sentence-transformers subword-nmt sentencepiece scikit-learn sacrebleu"
+_PACKAGES = (
+    "nmt-simplify torch ctranslate2 transformers sentence-transformers subword-nmt sentencepiece scikit-learn sacrebleu"
+)
 
 
 class RunFolder:
@@ -33,6 +36,9 @@ class RunFolder:
 
     def model(self, name: str) -> Path:
         return self.path / "models" / name
+
+    def models(self, hops: list[Hop]) -> dict[str, Path]:
+        return {hop.model: self.model(hop.model) for hop in hops}
 
     def similarities(self, corpus: str) -> Path:
         return self.path / "data" / f"{corpus}.similarities.jsonl"
@@ -90,9 +96,6 @@ class RunFolder:
         self.write(self.description, {"versions": versions, "sources": checksums, "config": settings})
         (self.path / "config.yaml").write_text(yaml.safe_dump(settings, sort_keys=False, allow_unicode=True), "utf-8")
 
-    def store_system(self, hops: list[Hop], text: TextSettings, decode: DecodeSettings) -> None:
-        self.write(self.system, {"hops": list(map(asdict, hops)), "text": asdict(text), "decode": asdict(decode)})
-
     def store(self, original: Path, copy: Path) -> None:
         """Copy a file or folder from the cache. Checkpoints stay behind."""
         copy.parent.mkdir(parents=True, exist_ok=True)
@@ -115,6 +118,12 @@ class RunFolder:
 def _copy_whole(original: str, copy: str) -> None:
     with replacing(Path(copy)) as temporary:
         shutil.copyfile(original, temporary)
+
+
+def stored_system(stored: dict[str, Any]) -> NeuralSystem:
+    hops, text = list(map(stored_hop, stored["hops"])), TextSettings(**stored["text"])
+    decode, guard = DecodeSettings(**stored["decode"]), GuardSettings(**stored["guard"])
+    return NeuralSystem(hops, text, decode, stored["controls"], guard, stored["then"])
 
 
 def stored_hop(hop: dict[str, Any]) -> Hop:

@@ -16,6 +16,7 @@ from data_prep.progress import track
 from data_prep.readers import read_rows
 from data_prep.synthetic.generator import write_corpus
 from nmt_simplify.pipeline.cache import Cache, Counts, funnel
+from nmt_simplify.systems.plan import AugmentSettings
 
 
 def paths_of(*sources: Source) -> list[Path]:
@@ -96,6 +97,15 @@ class Sources:
             if source.subset:
                 read_subsets(source)
         return located
+
+    def for_augmenting(self, data: DataSettings, augment: AugmentSettings) -> DataSettings:
+        """Adds the text that only `augment` reads."""
+        monolingual = data.monolingual if augment.denoise or augment.backtranslate else {}
+        return replace(
+            data,
+            monolingual=self.group("data.monolingual", monolingual, width=1),
+            ready_made=self.group("data.ready_made", data.ready_made if augment.ready_made else {}, width=2),
+        )
 
     def group(self, setting: str, sources: dict[str, Source], width: int | None = None) -> dict[str, Source]:
         return {name: self._source(f"{setting}.{name}", source, width) for name, source in sources.items()}

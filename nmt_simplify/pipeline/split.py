@@ -17,13 +17,18 @@ def split_file(folder: Path, corpus: str, split: str) -> Path:
     return folder / f"{corpus}.{split}.tsv"
 
 
-def split_stage(cache: Cache, data: DataSettings, corpora: dict[str, Path], settings: SplitSettings) -> Result:
-    reserved = {
+def reserved_keys(data: DataSettings) -> set[str]:
+    """Of the sentences that no model may train on."""
+    return {
         sentence_key(normalise(text, "", TextSettings(True, True)))
         for source in (*data.test_sets.values(), *data.dev_sets.values(), *data.exclude.values())
         for row in read_rows(source)
         for text in row
     }
+
+
+def split_stage(cache: Cache, data: DataSettings, corpora: dict[str, Path], settings: SplitSettings) -> Result:
+    reserved = reserved_keys(data)
     term_lists = {name: [part for part, source in data.corpora[name].parts.items() if source.terms] for name in corpora}
 
     def build(folder: Path) -> Counts:

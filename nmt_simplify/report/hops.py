@@ -25,7 +25,7 @@ def trace(texts: Outputs, source_lang: str, languages: Mapping[str, str], meanin
     """Each sentence's steps."""
 
     def steps(variety: str, outputs: Sequence[str]) -> Iterator[Step]:
-        checks = Faithfulness(source_lang, languages[variety])
+        checks = Faithfulness(source_lang, languages.get(variety, source_lang))
         similarities = meaning.similarities(texts.sources, outputs) if meaning else [None] * len(outputs)
         for source, output, similarity in zip(texts.sources, outputs, similarities, strict=True):
             problems = checks.problems(source, output)

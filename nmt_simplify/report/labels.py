@@ -27,7 +27,11 @@ METRICS = {
     "reading_ease": "Reading ease",
 }
 HEADLINE = ("sari", "bleu", "meteor", "meteor_nlgeval", "meaning", "faithful", "copy_rate")
-_BASELINES = {"copy": "baseline: copy the source", "truncate": "baseline: first 80% of words"}
+_BASELINES = {
+    "copy": "baseline: copy the source",
+    "truncate": "baseline: first 80% of words",
+    "unrelated": "baseline: an unrelated sentence",
+}
 
 
 def system_label(name: str) -> str:

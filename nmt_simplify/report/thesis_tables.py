@@ -1,6 +1,8 @@
 """Tables 2, 3 and 4 of Evers (2021), for one run or several."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import fmean
 from typing import Any
 
 from nmt_simplify.metrics.baselines import BASELINES
@@ -77,8 +79,14 @@ def _split_cells(split: dict[str, Any], within_language: bool) -> Iterator[Cell]
 def system_tables(findings: Findings, shared: SharedSet) -> list[Table]:
     comparison = findings.comparison(shared)
     about = "; ".join(filter(None, [shared.label, f"{len(shared.sources):,} sentences"]))
+    table = headline_table(comparison, f"Table 4: test set {shared.name} ({about})")
+    refusals = (
+        f"The guard refused the outputs of {run.name} for {100 * fmean(texts.refused):.1f}% of the sentences."
+        for run, texts in shared.runs.items()
+        if texts.refused
+    )
     return [
-        headline_table(comparison, f"Table 4: test set {shared.name} ({about})"),
+        replace(table, note=" ".join([table.note, *refusals])),
         paired_table(comparison, f"Paired tests: test set {shared.name} ({about})"),
     ]
 

@@ -1,44 +1,60 @@
-"""A system of trained models: the pivot's several hops, or the zero-shot model's one."""
+"""A system is a chain of steps: the pivot's hops, the zero-shot model, a lexical model, or some of each."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass, field
 
-from data_prep.casing import restore_casing
 from data_prep.errors import check_sentences
-from data_prep.files import read_json
-from data_prep.text import TextSettings, normalise
-from nmt_simplify.engines.decoder import Decoder
-from nmt_simplify.engines.settings import DecodeSettings
-from nmt_simplify.systems.plan import Hop
+from data_prep.running_text import put_back, sentence_spans, sentences_at
+from nmt_simplify.systems.guard import GuardSettings, problems, simplest_first
+from nmt_simplify.systems.steps import Step
+
+
+@dataclass
+class Trace:
+    """What became of one sentence."""
+
+    source: str
+    output: str
+    hops: dict[str, str] = field(default_factory=dict)  # each step's output, by the step's name
+    flags: list[str] = field(default_factory=list)  # what the guard found
+    refused: bool = False  # the guard took none of a step's outputs, and kept an earlier text
 
 
 class Chain:
-    def __init__(
-        self, hops: Sequence[Hop], models: dict[str, Path], casing: Path, text: TextSettings, decode: DecodeSettings
-    ) -> None:
-        self._steps = [(hop.direction, Decoder(models[hop.model], decode)) for hop in hops]
-        self._usual_casing: dict[str, dict[str, str]] = read_json(casing)
-        self._text = text
+    def __init__(self, steps: Sequence[Step], language: str, guard: GuardSettings) -> None:
+        self.steps, self.language, self.guard = steps, language, guard
 
     def simplify(self, sentences: Sequence[str]) -> list[str]:
-        return list(self.trace(sentences).values())[-1]
+        return [trace.output for trace in self.trace(sentences)]
 
-    def trace(self, sentences: Sequence[str]) -> dict[str, list[str]]:
-        """Every hop's output as ordinary text, by the name of its variety."""
+    def simplify_text(self, text: str) -> str:
+        """Running text, with each sentence replaced where it stands."""
+        spans = sentence_spans(text, self.language)
+        return put_back(text, spans, self.simplify(sentences_at(text, spans)))
+
+    def trace(self, sentences: Sequence[str]) -> list[Trace]:
         check_sentences(sentences)
-        language = self._steps[0][0].source_language
-        cased = TextSettings(False, self._text.strip_punctuation)
-        sources = [normalise(sentence, language, cased) for sentence in sentences]
-        texts = [source.lower() for source in sources] if self._text.lowercase else sources
-        outputs = {}
-        for direction, decoder in self._steps:
-            texts = decoder.translate(texts, direction)
-            # A line with nothing to translate, such as a lone quotation mark, comes back as it was.
-            outputs[direction.target] = [
-                self._cased(text, source, direction.target_language) if source else sentence.strip()
-                for text, source, sentence in zip(texts, sources, sentences, strict=True)
-            ]
-        return outputs
+        traces, best = [Trace(one, one) for one in sentences], self.guard.candidates if self.guard.enabled else 1
+        for place, step in enumerate(self.steps):
+            offers = step.candidates([trace.output for trace in traces], sentences, best)
+            for trace, candidates in zip(traces, offers, strict=True):
+                chosen = self._choose(place, trace, candidates) if self.guard.enabled else candidates[0]
+                trace.hops[step.name] = trace.output = chosen
+        return traces
 
-    def _cased(self, text: str, source: str, language: str) -> str:
-        return restore_casing(text, source, language, self._usual_casing[language]) if self._text.lowercase else text
+    def _choose(self, place: int, trace: Trace, candidates: Sequence[str]) -> str:
+        """Outputs are checked against the first text in their language; if there is none, against the source."""
+        step = self.steps[place]
+        earlier = [trace.source] * (self.language == step.language)
+        earlier += [trace.hops[one.name] for one in self.steps[:place] if one.language == step.language]
+        original = (earlier[0], step.language) if earlier else (trace.source, self.language)
+        ranked = candidates
+        if earlier and step.neural and len(candidates) > 1:
+            ranked = simplest_first(candidates, *original, self.guard.rank_cost)
+        for candidate in ranked:
+            if not problems(*original, candidate, step.language):
+                return candidate
+        found = "; ".join(problems(*original, candidates[0], step.language))
+        trace.flags.append(f"{step.name}{' refused' * bool(earlier)}: {found}")
+        trace.refused |= bool(earlier)
+        return earlier[-1] if earlier else candidates[0]

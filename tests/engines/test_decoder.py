@@ -7,12 +7,13 @@ from safetensors.torch import load_model
 
 from data_prep.files import read_json
 from data_prep.subwords.vocabulary import END, START, Vocabulary
+from nmt_simplify.engines.codec import open_codec
 from nmt_simplify.engines.ctranslate import decoding_device
 from nmt_simplify.engines.decoder import Decoder
 from nmt_simplify.engines.native.batches import Side
 from nmt_simplify.engines.native.transformer import Transformer
 from nmt_simplify.engines.settings import DecodeSettings, ModelSettings
-from nmt_simplify.engines.task import Direction, frame
+from nmt_simplify.engines.task import Direction
 
 DIRECTION = Direction("NL", "EN", "nl", "en")
 
@@ -112,5 +113,6 @@ def test_a_missing_cublas_12_falls_back_with_advice(translate, monkeypatch, capl
         ("both", (["<2EN>", "a", END], "<2EN>")),
     ],
 )
-def test_where_the_tag_goes(position, framed):
-    assert frame(["a"], DIRECTION, position) == framed
+def test_where_the_tag_goes(position, framed, task):
+    codec = open_codec(task.vocabulary, position)
+    assert (codec.source(["a"], DIRECTION, {}), *codec.prefix(DIRECTION)) == framed

@@ -21,7 +21,7 @@ def test_the_length_limit_is_counted(task, examples, tmp_path):
     too_long = write_examples(task, 4, tmp_path)
     kept = len(Examples(tmp_path, "train"))
     assert kept == sum(len(source.split()) <= 3 for source, _ in task.train[0])
-    assert too_long["train"] == len(examples) - kept
+    assert too_long["train"].total() == len(examples) - kept
 
 
 def test_epochs_differ_and_skipping_finds_its_place(examples):

@@ -12,6 +12,7 @@ from data_prep.text import sentence_key
 from nmt_simplify import load
 from nmt_simplify.cli import main
 from nmt_simplify.lexical.lexicons.lexicon import Stack
+from nmt_simplify.pipeline.loading import load_lexical
 
 BUNDLED = Path(str(files("data_prep"))) / "bundled"
 SETS = {"en": BUNDLED / "instructions_en", "nl": BUNDLED / "medical_nl"}
@@ -57,7 +58,7 @@ LEFT_ALONE = ["", "  ", "Call us as soon as you can, or come in.", "B12, 5-FU, I
 
 @pytest.fixture(scope="module")
 def models():
-    return {lang: load(f"lexical-{lang}") for lang in SETS}
+    return {lang: load_lexical(f"lexical-{lang}") for lang in SETS}
 
 
 def cells(lang, name):
@@ -117,7 +118,7 @@ def test_a_run_rebuilds_the_bundled_model(models, lang, tmp_path):
     tuned = read_json(tmp_path / "run/system.json")["lexical"]["tuned"]
     assert tuned == read_json(BUNDLED / f"lexical_{lang}/tuned.json")
     sources = [source for source, *_ in cells(lang, "dev.tsv")]
-    assert load(tmp_path / "run").simplify(sources) == models[lang].simplify(sources)
+    assert load(tmp_path / "run", guard=False).simplify(sources) == models[lang].simplify(sources)
 
 
 def test_the_command_explains_takes_a_sheet_and_loads_no_heavy_library(tmp_path):

@@ -21,13 +21,13 @@ def test_a_zero_shot_run_lands_in_the_same_folder(opennmt, quick, settings, tmp_
     moved = shutil.move(folder.path, tmp_path / "moved")
     assert len(read_json(moved / "scores.json")["splits"]) == 6
     sources, outputs = (list(read_lines(moved / f"outputs/demo/{name}.txt"))[:5] for name in ("source", "output"))
-    assert load(moved).simplify(sources) == outputs
+    assert load(moved, guard=False).simplify(sources) == outputs
     monkeypatch.setenv("NMT_SIMPLIFY_OPENNMT", str(tmp_path))
     if engine == "engine=opennmt":
-        assert load(moved).simplify(sources) == outputs
+        assert load(moved, guard=False).simplify(sources) == outputs
     else:
         with pytest.raises(UserError, match="make opennmt"):
-            load(moved).simplify(sources)
+            load(moved, guard=False).simplify(sources)
 
 
 @pytest.mark.parametrize("overrides", [["engine=opennmt"], ["model=lstm"], ["system=lexical", "crossval=neural"]])

@@ -7,6 +7,7 @@ import pytest
 from data_prep.files import read_json, read_lines, write_lines
 from nmt_simplify import Results, UserError, load
 from nmt_simplify.cli import main
+from nmt_simplify.pipeline.loading import load_lexical
 from nmt_simplify.pipeline.run import run
 
 SMALL_GRID = ["babelfish.grid.threshold=[0,30]", "babelfish.grid.k=[2,1]", "babelfish.grid.r=[1,2]"]
@@ -41,7 +42,7 @@ def stages(folder):
 def test_a_moved_run_simplifies_as_it_scored(lexical_run, tmp_path):
     moved = shutil.copytree(lexical_run.path, tmp_path / "patiënt (v2)?")
     sources, outputs = (list(read_lines(moved / f"outputs/instructions/{name}.txt")) for name in ("source", "output"))
-    assert load(moved).simplify(sources) == outputs == [reference for _, _, reference in PAIRS]
+    assert load(moved, guard=False).simplify(sources) == outputs == [reference for _, _, reference in PAIRS]
     scores = read_json(moved / "scores.json")
     assert scores["scores"]["bleu"] == pytest.approx(100)
     assert "model-written" in scores["note"]
@@ -103,7 +104,9 @@ def test_a_terminology_is_trusted_less_behind_a_table(rerun, tmp_path):
 
 def test_a_ready_arpa_file_gives_the_same_model(lexical_run, rerun):
     folder = rerun(f"lexical.arpa={lexical_run.path}/models/lexical/language/model.arpa", "until=train")
-    explained = [list(map(str, load(one.path).explain("2 gtt OD, DC if pt worse")[1])) for one in (folder, lexical_run)]
+    explained = [
+        list(map(str, load_lexical(one.path).explain("2 gtt OD, DC if pt worse")[1])) for one in (folder, lexical_run)
+    ]
     assert explained[0] == explained[1]
 
 

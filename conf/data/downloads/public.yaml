@@ -102,3 +102,15 @@ cdisc:
 medquad:
   path: medquad/MedQuAD.zip
   url: https://github.com/abachaa/MedQuAD/archive/577bd37b96c02d1833b2c9eed2de9f96964e96cb.zip
+medwiki:
+  path: medwiki_nl/articles.nl.txt
+  url: https://raw.githubusercontent.com/akkikiki/BLI_classifier/193c3069df7564b52ad7499c2a9bcdc9f7c70f3d/eacl_data/articles.nl.txt
+  sha256: 36985c990f9ec88d751e599354405b3c49b47ec5a6fa84c353b1f12495f11db3
+wikilarge_complex:
+  path: wikilarge_nl/wikilarge.train.orig
+  url: https://raw.githubusercontent.com/tsei902/simplify_dutch/ee86b72687f9c8d1f1c4bc78a2d1ab5b43a1445b/resources/datasets/wikilarge/wikilarge.train.orig
+  sha256: 96db82a0eaa340b812ac4c876bbbc2493ae09f52806a1bb02d48147c3521a537
+wikilarge_simple:
+  path: wikilarge_nl/wikilarge.train.simp
+  url: https://raw.githubusercontent.com/tsei902/simplify_dutch/ee86b72687f9c8d1f1c4bc78a2d1ab5b43a1445b/resources/datasets/wikilarge/wikilarge.train.simp
+  sha256: b06c389b895f0ac9f5a81b5ab85d22d6ae3731c85434050654f0ba99fe1d283d

@@ -1,6 +1,6 @@
 """The native engine's updates and evaluations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,18 +12,20 @@ from torch._dynamo.exc import TorchDynamoException
 
 from data_prep.errors import UserError
 from data_prep.subwords.vocabulary import PAD_ID, Vocabulary
-from nmt_simplify.engines.examples import TARGET, Examples, Indices
+from nmt_simplify.engines.examples import Examples, Indices
 from nmt_simplify.engines.learner import Tensors
 from nmt_simplify.engines.native import hardware, team
 from nmt_simplify.engines.native.batches import Packed, Pass, Unpadded
 from nmt_simplify.engines.native.export import export
 from nmt_simplify.engines.native.loss import surprisal_and_gradient
-from nmt_simplify.engines.native.optimiser import Optimiser
 from nmt_simplify.engines.native.transformer import Transformer
+from nmt_simplify.engines.optimiser import Optimised, Optimiser
 from nmt_simplify.engines.task import Job
 
 
-class NativeLearner:
+class NativeLearner(Optimised):
+    model: Transformer
+
     def __init__(self, job: Job) -> None:
         team.order("start", job)
         self._job, self._pieces = job, Vocabulary(job.task.vocabulary).pieces
@@ -32,7 +34,7 @@ class NativeLearner:
         self._precision = hardware.training_precision(job.engine, self._device)
         torch.manual_seed(job.seed)
         self.model = Transformer(job.model, len(self._pieces)).to(self._device)
-        self._optimiser = Optimiser(self.model, job.train, self._precision)
+        self._optimiser = Optimiser(self.model, job, self._precision)
         self._logit_rows = hardware.logit_rows(len(self._pieces), self._device)
         self._loss = surprisal_and_gradient
         self._compiled = hardware.compiles(job, self._device)
@@ -53,7 +55,7 @@ class NativeLearner:
         if self._batches is None:
             self._batches = self._examples.stream(settings.batch_tokens, seed, skip=(step - 1) * settings.accumulate)
         batches = list(islice(self._batches, settings.accumulate))
-        tokens = _tokens(self._examples, batches)
+        tokens = self._examples.target_tokens(batches)
         # Dropout follows from the step, so resuming needs no random state.
         torch.manual_seed(int(np.random.SeedSequence([seed, step, team.rank()]).generate_state(1)[0]))
         self.model.train()
@@ -79,23 +81,11 @@ class NativeLearner:
                 loss = torch.nn.functional.cross_entropy(logits.float(), labels, ignore_index=PAD_ID, reduction="sum")
                 surprisal += loss.item()
                 correct += int(((logits.argmax(-1) == labels) & (labels != PAD_ID)).sum())
-        return surprisal, correct, _tokens(self._dev, batches)
-
-    def weights(self) -> Tensors:
-        # Unlike state_dict, this names tied weights once, as safetensors requires.
-        return {name: parameter.detach() for name, parameter in self.model.named_parameters()}
-
-    def load_weights(self, weights: Tensors) -> None:
-        for name, parameter in self.weights().items():
-            parameter.copy_(weights[name])
-
-    def state(self) -> Tensors:
-        return self.weights() | self._optimiser.state()
+        return surprisal, correct, self._dev.target_tokens(batches)
 
     def load_state(self, state: Tensors) -> None:
         team.order("load_state", state)
-        self.load_weights(state)
-        self._optimiser.load_state(state)
+        super().load_state(state)
 
     def export(self, folder: Path) -> dict[str, Any]:
         export(self.model, self._pieces, folder)
@@ -148,7 +138,3 @@ def follow() -> None:
             learner = NativeLearner(argument)
         else:
             getattr(learner, method)(argument)
-
-
-def _tokens(examples: Examples, batches: Sequence[Indices]) -> int:
-    return int(examples.lengths[np.concatenate(batches), TARGET].sum())

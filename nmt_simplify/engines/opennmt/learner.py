@@ -12,7 +12,7 @@ from torch import Tensor
 from data_prep.errors import UserError
 from data_prep.subwords.vocabulary import Vocabulary
 from nmt_simplify.engines.ctranslate import empty_spec, save_spec
-from nmt_simplify.engines.learner import Tensors
+from nmt_simplify.engines.learner import Tensors, learning_rate
 from nmt_simplify.engines.opennmt.options import Tokens, write_training
 from nmt_simplify.engines.opennmt.remote import Remote, WorkerError, opennmt_has_gpu
 from nmt_simplify.engines.opennmt.word_vectors import read_word_vectors, vector_width
@@ -31,7 +31,7 @@ def trains_on_gpu(engine: EngineSettings) -> bool:
 class OpenNmtLearner:
     def __init__(self, job: Job, folder: Path) -> None:
         vocabulary, gpu = Vocabulary(job.task.vocabulary), trains_on_gpu(job.engine)
-        self._model, self._tokens = job.model, Tokens(vocabulary)
+        self._job, self._model, self._tokens = job, job.model, Tokens(vocabulary)
         self._log = folder.absolute() / "opennmt.log"
         (workspace := folder.absolute() / "checkpoints" / "opennmt").mkdir(parents=True, exist_ok=True)
         self._exchange = workspace / "exchange.safetensors"
@@ -44,7 +44,7 @@ class OpenNmtLearner:
             self._start_from_word_vectors(vocabulary)
 
     def update(self, step: int) -> tuple[Tensor, int]:
-        surprisal, tokens, out_of_memory = self._call("update", step)
+        surprisal, tokens, out_of_memory = self._call("update", step, learning_rate(step, self._job))
         if out_of_memory:
             raise torch.OutOfMemoryError
         return torch.tensor(surprisal), tokens

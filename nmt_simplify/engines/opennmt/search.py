@@ -25,8 +25,10 @@ class OpenNmtSearch:
         options = model_options(model, embedding_width)
         self._translation = Remote("Translation", options, self._tokens.names, weights, search)
 
-    def __call__(self, sources: Sequence[list[str]], start: str, forbidden: Sequence[str]) -> list[list[str]]:
+    def __call__(
+        self, sources: Sequence[list[str]], prefix: list[str], forbidden: Sequence[str], best: int
+    ) -> list[list[list[str]]]:
         of, pieces = self._tokens.of, self._tokens.pieces
         lines = [" ".join(of[piece] for piece in source) for source in sources]
-        outputs = self._translation("translate", lines, of[start], [of[piece] for piece in forbidden])
-        return [[pieces[row] for row in output] for output in outputs]
+        found = self._translation("translate", lines, of[prefix[0]], [of[piece] for piece in forbidden], best)
+        return [[[pieces[row] for row in output] for output in outputs] for outputs in found]

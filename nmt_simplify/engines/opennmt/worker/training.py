@@ -52,12 +52,13 @@ class Training:
     def describe(self) -> tuple[int, str]:
         return sum(self._model.count_parameters(log=None)), "float16" if self._optimizer.amp else "float32"
 
-    def update(self, step: int) -> tuple[float, int, bool]:
+    def update(self, step: int, rate: float) -> tuple[float, int, bool]:
         """The summed loss, the tokens, and whether OpenNMT-py dropped a batch for want of memory."""
         trainer, (batches, normalisation), statistics = self._trainer, next(self._updates), Statistics()
+        self._optimizer._learning_rate, self._optimizer._learning_rate_decay_fn = rate, None
         trainer._gradient_accumulation(batches, normalisation, statistics, self._since_report)
         if not (dropped := statistics.n_batchs < len(batches)):
-            rate, steps = self._optimizer.learning_rate(), self._options.train_steps
+            steps = self._options.train_steps
             self._since_report = trainer._maybe_report_training(step, steps, rate, self._since_report)
         return statistics.loss, statistics.n_words, dropped
 

@@ -35,6 +35,7 @@ class Translation:
     def __init__(self, model_options: dict[str, Any], names: list[str], weights: str, search: dict[str, Any]) -> None:
         model, self._vocabularies, options = load_model(model_options, names, weights)
         self._device, self._batch_tokens = torch.device("cuda" if search["gpu"] else "cpu"), search["batch_tokens"]
+        self._beam_size = search["beam_size"]
         scorer = GNMTGlobalScorer(1.0, 0.0, "avg", "none")
         scorer.length_penalty = lambda length, alpha: length ** search["length_penalty"]
         self._translator = Translator(
@@ -49,14 +50,16 @@ class Translation:
         )
         self._translator._decode_and_generate = self._next_scores
 
-    def translate(self, lines: list[str], start: str, forbidden: list[str]) -> list[list[int]]:
-        """The rows of each line's best output."""
+    def translate(self, lines: list[str], start: str, forbidden: list[str], best: int) -> list[list[list[int]]]:
+        """The rows of each line's `best` outputs."""
         vocabulary = self._vocabularies["tgt"]
-        outputs: dict[int, list[int]] = {}
+        outputs: dict[int, list[list[int]]] = {}
+        self._translator.n_best, self._translator.beam_size = best, max(best, self._beam_size)
         self._translator._tgt_start_with, self._forbidden = vocabulary[start], vocabulary(forbidden)
         for batch in self._batches(lines):
             found = self._translator.translate_batch(batch, attn_debug=False)["predictions"]
-            outputs |= {place: best[0].tolist() for place, best in zip(batch["ind_in_bucket"], found, strict=True)}
+            for place, hypotheses in zip(batch["ind_in_bucket"], found, strict=True):
+                outputs[place] = [rows.tolist() for rows in hypotheses]
         return [outputs[place] for place in range(len(lines))]
 
     def _next_scores(self, previous: Any, memory: Any, batch: Any, **state: Any) -> tuple[Any, Any]:

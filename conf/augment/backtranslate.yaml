@@ -1,0 +1,2 @@
+defaults: [none, _self_]
+backtranslate: 1.0

@@ -1,0 +1,2 @@
+defaults: [none, _self_]
+ready_made: 4.0

@@ -1,0 +1,2 @@
+identical: false
+min_overlap: 0.0

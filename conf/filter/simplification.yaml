@@ -1,0 +1,2 @@
+identical: true
+min_overlap: 0.4

@@ -1,0 +1,2 @@
+borrowed: 0.0
+weights: {}

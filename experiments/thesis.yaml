@@ -1,0 +1,5 @@
+title: The thesis's comparison
+shared: [profile=thesis]
+rows:
+  pivot: [system=pivot]
+  zero-shot: [system=zeroshot]

@@ -1,0 +1,112 @@
+"""From the splits to a system's models: what each one learns from, and what it starts from."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+
+from data_prep.corpora import DataSettings
+from data_prep.errors import UserError
+from data_prep.mixing import simplification_pairs
+from data_prep.pairs import Pair, write_pairs
+from nmt_simplify.config import Config
+from nmt_simplify.engines.settings import Recipe
+from nmt_simplify.engines.task import Bitext, Direction, Task
+from nmt_simplify.pipeline.augment import Augmenter
+from nmt_simplify.pipeline.cache import Cache, Counts, Result, funnel
+from nmt_simplify.pipeline.clean import PAIRS
+from nmt_simplify.pipeline.models import bitexts, controls_stage, subword_stage, tokenizer_stage, train_stage
+from nmt_simplify.systems.plan import Plan, mixture
+
+
+class Training:
+    """A plain model is one without the remedies that change training. It is shared by all runs that add some."""
+
+    def __init__(
+        self, config: Config, plan: Plan, recipes: dict[str, Recipe], data: DataSettings, splits: Path, cache: Cache
+    ) -> None:
+        self._config, self._plan, self._recipes = config, plan, recipes
+        self._data, self._splits, self._cache = data, splits, cache
+
+    @cached_property
+    def tasks(self) -> dict[str, Task]:
+        return {name: self._task(name) for name in self._plan.models}
+
+    def models(self) -> dict[str, Result]:
+        jobs = []
+        for name, task in self.tasks.items():
+            recipe, start = self._recipes[name], None
+            if self._goes_on(name):
+                train = replace(recipe.train, steps=recipe.train.further_steps, patience=None)
+                recipe, start = replace(recipe, train=train), self._plain_models[name].folder / "model.safetensors"
+            jobs.append(partial(train_stage, task=task, recipe=recipe, seed=self._config.seed, start_from=start))
+        return dict(zip(self.tasks, self._cache.spread(jobs, self._config.workers), strict=True))
+
+    def _task(self, name: str) -> Task:
+        config, recipe = self._config, self._recipes[name]
+        if recipe.as_it_is:
+            return self._plain_task(name)
+        train = list(self._mixed(name))
+        if config.augment.active:
+            text, augment = config.clean.text, config.augment
+            train += Augmenter(self._cache, self._data, self._splits, text, augment, self._teacher).bitexts()
+        vocabulary = self._vocabulary(name, self._own(name, "train") if self._goes_on(name) else train)
+        task = Task(name, train, self._own(name, "dev"), vocabulary, self._plan.tag_position, config.control.features)
+        if recipe.engine.name == "pretrained":
+            return task
+        if task.controls:
+            task = replace(task, vocabulary=controls_stage(self._cache, name, vocabulary, task.controls))
+        dropout = config.subword.dropout
+        return replace(task, subword_dropout=dropout, samples=config.subword.samples) if dropout else task
+
+    def _mixed(self, name: str) -> Iterator[Bitext]:
+        for corpus, direction, reverse, weight in mixture(self._plan.models[name], self._data, self._config.mix):
+            (whole,) = bitexts([(corpus, direction)], self._data, self._splits, "train")
+            bitext = replace(whole, reverse=reverse, weight=weight)
+            yield self._filtered(corpus, bitext) if direction.within_language and self._config.filter.active else bitext
+
+    def _filtered(self, corpus: str, bitext: Bitext) -> Bitext:
+        """Only training pairs are filtered, so that dev and test scores stay comparable."""
+
+        def build(folder: Path) -> Counts:
+            dropped: Counter[str] = Counter()
+            pairs = (Pair(source, target, "") for source, target in replace(bitext, reverse=False))
+            if not (kept := write_pairs(folder / PAIRS, simplification_pairs(pairs, self._config.filter, dropped))):
+                raise UserError(f"The `filter` settings leave nothing of data.corpora.{corpus}. Loosen them.")
+            return funnel(kept, dropped)
+
+        kept = self._cache.stage("filter", corpus, self._config.filter, [bitext.path], build)
+        return replace(bitext, path=kept.folder / PAIRS)
+
+    def _teacher(self, direction: Direction) -> Path:
+        """A pretrained model that `hops` names for the direction, or else the plain zero-shot model."""
+        if (recipe := self._recipes.get(direction.name)) is None:
+            return self._plain_models["zeroshot"].folder
+        task = Task(direction.name, [], [], self._vocabulary(direction.name, []), None)
+        return train_stage(self._cache, task, recipe, self._config.seed).folder
+
+    @cached_property
+    def _plain_models(self) -> dict[str, Result]:
+        names = [name for name in self._plan.models if self._goes_on(name) or name == "zeroshot"]
+        tasks = {name: replace(self._plain_task(name), name=f"{name}, plain") for name in names}
+        seed = self._config.seed
+        jobs = [partial(train_stage, task=task, recipe=self._recipes[name], seed=seed) for name, task in tasks.items()]
+        return dict(zip(tasks, self._cache.spread(jobs, self._config.workers), strict=True))
+
+    def _plain_task(self, name: str) -> Task:
+        train = self._own(name, "train")
+        return Task(name, train, self._own(name, "dev"), self._vocabulary(name, train), self._plan.tag_position)
+
+    def _vocabulary(self, name: str, train: list[Bitext]) -> Path:
+        if (engine := self._recipes[name].engine).name == "pretrained":
+            read = [one for _, one in self._plan.models.get(name, [])] if name == "zeroshot" else []
+            varieties = {variety for one in read for variety in (one.source, one.target)} or name.split("-")
+            return tokenizer_stage(self._cache, name, engine, sorted({self._data.varieties[one] for one in varieties}))
+        return subword_stage(self._cache, name, train, self._plan.tag_position is not None, self._config.subword)
+
+    def _own(self, name: str, split: str) -> list[Bitext]:
+        return bitexts(self._plan.models[name], self._data, self._splits, split)
+
+    def _goes_on(self, name: str) -> bool:
+        return self._recipes[name].train.further_steps > 0 and not self._recipes[name].as_it_is
