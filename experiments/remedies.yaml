@@ -1,6 +1,6 @@
 title: Remedies
 # Each remedy gives the plain models further steps, so "further steps alone" is its control.
-shared: [profile=open, system=zeroshot, "train.further_steps=${by_system:500,1500}", augment.sentences=30000]
+shared: [profile=open, system=zeroshot, train.further_steps=1500, augment.sentences=30000]
 rows:
   further steps alone: []
   zero-shot: [train.further_steps=0]
@@ -16,7 +16,7 @@ rows:
   ready-made pairs, control tokens and guard: [augment=ready_made, control=access, guard.enabled=true]
   the same, then lexical: [augment=ready_made, control=access, guard.enabled=true, system.then=lexical-nl]
   pivot: [system=pivot, train.further_steps=0]
-  pivot, further steps alone: [system=pivot]
-  pivot, mixed corpora: [system=pivot, mix=translation]
+  pivot, further steps alone: [system=pivot, train.further_steps=500]
+  pivot, mixed corpora: [system=pivot, train.further_steps=500, mix=translation]
   lexical: [system=lexical, lexical=nl, data=open, crossval.folds=0]
   lexical, guard: [system=lexical, lexical=nl, data=open, crossval.folds=0, guard.enabled=true]

@@ -23,20 +23,14 @@ from data_prep.mixing import FilterSettings, MixSettings
 from data_prep.selection.settings import SelectSettings
 from data_prep.splits import SplitSettings
 from data_prep.subwords.vocabulary import SubwordSettings
+from nmt_simplify.consistency import check_neural
 from nmt_simplify.engines.settings import DecodeSettings, EngineSettings, ModelSettings, Recipe, TrainSettings
 from nmt_simplify.lexical.settings import CrossvalSettings, LexicalSettings, Method, check_data
 from nmt_simplify.metrics.settings import ScoreSettings
 from nmt_simplify.metrics.stemming import snowball_algorithm
 from nmt_simplify.systems.guard import GuardSettings
-from nmt_simplify.systems.plan import (
-    BUNDLED_MODELS,
-    AugmentSettings,
-    Plan,
-    SystemSettings,
-    mixture,
-    plan_system,
-    simplifying_hop,
-)
+from nmt_simplify.systems.plan import Plan, SystemSettings, plan_system
+from nmt_simplify.systems.remedies import AugmentSettings
 
 T = TypeVar("T")
 STAGES = ("sources", "clean", "select", "split", "subword", "train", "decode", "score")
@@ -115,7 +109,9 @@ class Config:
                 raise UserError("system.then is for neural systems. Add a second lexicon with lexical.stack instead.")
             check_data(self.data, self.lexical, self.babelfish, self.crossval)
         else:
-            self._check_neural()
+            check_neural(self)
+            if self.augment.joins_the_goal and _NOT_ZERO_SHOT not in self.note:
+                self.note = f"{self.note} {_NOT_ZERO_SHOT}".strip()
         for language in self.data.varieties.values():
             snowball_algorithm(language)  # refuses a language that cannot be scored
 
@@ -138,28 +134,6 @@ class Config:
             if not isinstance(self.hops[name], dict):
                 raise UserError("It must hold `model`, `engine` or `train` settings.")
             return typed(Recipe, shared, self.hops[name])
-
-    def _check_neural(self) -> None:
-        plan, recipes, data = self.plan(), self.recipes(), self.data
-        self.augment.check(self.system, data)
-        directions = {direction.name for corpora in plan.models.values() for _, direction in corpora}
-        for name in self.hops:
-            check_choice("A key of `hops`", name, sorted(directions if self.system.name == "zeroshot" else plan.models))
-            if self.system.name == "zeroshot" and not recipes[name].as_it_is:
-                raise UserError(f"With system=zeroshot, hops.{name} must be a pretrained teacher, at train.steps=0.")
-        for name in self.mix.weights:
-            check_choice("A key of mix.weights", name, sorted(directions))
-        for name, corpora in plan.models.items():
-            if not list(mixture(corpora, data, self.mix)) and not recipes[name].as_it_is:
-                raise UserError(f"mix.weights leaves {name} nothing to train on.")
-        if self.control.features and recipes[simplifying_hop(plan.hops).model].as_it_is:
-            raise UserError("Control tokens must be learned, but train.steps is 0. Raise it, or set control=none.")
-        if set(self.control.features) - set(self.control.values) and not data.dev_sets:
-            raise UserError("Control tokens are searched on data.dev_sets. Name one, or set all control.values.")
-        if self.system.then and BUNDLED_MODELS[self.system.then] != data.varieties[data.route[-1]]:
-            raise UserError(f"system.then is {self.system.then}, but the system writes another language.")
-        if self.augment.joins_the_goal and _NOT_ZERO_SHOT not in self.note:
-            self.note = f"{self.note} {_NOT_ZERO_SHOT}".strip()
 
     def in_effect(self) -> dict[str, Any]:
         """The settings that decide what comes out of this system's run."""

@@ -16,10 +16,14 @@ OPTIONS = sorted(
 
 @pytest.mark.parametrize("option", OPTIONS)
 def test_every_option_composes(settings, option):
-    lexical = ["system=lexical"] if option.startswith("lexical=") else []
+    needed = ["system=lexical"] if option.startswith("lexical=") else []
     if option in WITHOUT_CORPORA:
-        lexical = ["system=lexical", f"lexical={WITHOUT_CORPORA[option]}"]
-    assert settings(option, *lexical).run_dir.startswith("runs/")
+        needed = ["system=lexical", f"lexical={WITHOUT_CORPORA[option]}"]
+    if option.startswith("augment="):
+        needed = ["system=zeroshot", "data=open"]
+    if option == "data=wikipedia":
+        needed = ["profile=pretrained"]
+    assert settings(option, *needed).run_dir.startswith("runs/")
 
 
 def test_the_thesis_profile_has_the_thesiss_values(settings):

@@ -28,7 +28,8 @@ from nmt_simplify.pipeline.models import bitexts
 from nmt_simplify.pipeline.sources import paths_of, without_paths
 from nmt_simplify.pipeline.split import reserved_keys, split_file
 from nmt_simplify.systems.guard import problems
-from nmt_simplify.systems.plan import AugmentSettings, direction_of
+from nmt_simplify.systems.plan import direction_of
+from nmt_simplify.systems.remedies import AugmentSettings
 
 T = TypeVar("T")
 _LEAST_WORDS = 3  # fewer are titles, terms and markup

@@ -16,7 +16,7 @@ from data_prep.progress import track
 from data_prep.readers import read_rows
 from data_prep.synthetic.generator import write_corpus
 from nmt_simplify.pipeline.cache import Cache, Counts, funnel
-from nmt_simplify.systems.plan import AugmentSettings
+from nmt_simplify.systems.remedies import AugmentSettings
 
 
 def paths_of(*sources: Source) -> list[Path]:

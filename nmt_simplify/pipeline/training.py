@@ -17,7 +17,8 @@ from nmt_simplify.pipeline.augment import Augmenter
 from nmt_simplify.pipeline.cache import Cache, Counts, Result, funnel
 from nmt_simplify.pipeline.clean import PAIRS
 from nmt_simplify.pipeline.models import bitexts, controls_stage, subword_stage, tokenizer_stage, train_stage
-from nmt_simplify.systems.plan import Plan, mixture
+from nmt_simplify.systems.plan import Plan
+from nmt_simplify.systems.remedies import mixture
 
 
 class Training:

@@ -17,11 +17,13 @@ SMALL = ["model=tiny", "subword.size=300", "train.batch_tokens=256", "train.accu
 
 @pytest.mark.parametrize("engine", ["engine=opennmt", "model=pointer"])
 def test_a_zero_shot_run_lands_in_the_same_folder(opennmt, quick, settings, tmp_path, monkeypatch, engine):
-    folder = run(settings(*quick, "system=zeroshot", engine, "split.test=5", f"run_dir={tmp_path}/run"))
+    further = ["train.further_steps=2", "control.features=[length]", "control.values.length=0.8"]
+    folder = run(settings(*quick, "system=zeroshot", engine, *further, "split.test=5", f"run_dir={tmp_path}/run"))
     moved = shutil.move(folder.path, tmp_path / "moved")
     assert len(read_json(moved / "scores.json")["splits"]) == 6
     sources, outputs = (list(read_lines(moved / f"outputs/demo/{name}.txt"))[:5] for name in ("source", "output"))
     assert load(moved, guard=False).simplify(sources) == outputs
+    assert load(moved).simplify(["Neem 17,5 mg."]) == ["Neem 17,5 mg."]  # the guard refuses each of its n best
     monkeypatch.setenv("NMT_SIMPLIFY_OPENNMT", str(tmp_path))
     if engine == "engine=opennmt":
         assert load(moved, guard=False).simplify(sources) == outputs

@@ -14,7 +14,7 @@ from nmt_simplify.pipeline.augment import Augmenter
 from nmt_simplify.pipeline.cache import Cache
 from nmt_simplify.pipeline.control_search import climb
 from nmt_simplify.pipeline.run import run
-from nmt_simplify.systems.plan import mixture
+from nmt_simplify.systems.remedies import mixture
 
 WORDS = ["blue", "pink", "grey", "gold", "lime", "navy", "teal", "rose", "jade", "plum"]
 
