@@ -33,3 +33,4 @@ guard:
   enabled: false  # in a run's scores; `simplify` has it on
   candidates: 6
   rank_cost: 0.01
+  min_kept: 0.1

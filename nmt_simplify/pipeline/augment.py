@@ -1,5 +1,6 @@
 """The stages that give a zero-shot model pairs within its own language."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -30,6 +31,8 @@ from nmt_simplify.pipeline.split import reserved_keys, split_file
 from nmt_simplify.systems.guard import problems
 from nmt_simplify.systems.plan import direction_of
 from nmt_simplify.systems.remedies import AugmentSettings
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 _LEAST_WORDS = 3  # fewer are titles, terms and markup
@@ -134,7 +137,10 @@ class Augmenter:
         identity = [name, rules, data.route, list(map(without_paths, sources)), sorted(self._held_out)]
         models = [file for direction in taught for file in decoder_files(self._teacher(direction))]
         inputs = [self._splits, *paths_of(*sources), *models]
-        return self._cache.stage("augment", name, identity, inputs, build).folder / PAIRS
+        made = self._cache.stage("augment", name, identity, inputs, build)
+        if not made.counts["out"]:
+            log.warning("augment: no pair of the %s is usable, so training goes on without them.", name)
+        return made.folder / PAIRS
 
     def _monolingual(self, variety: str) -> list[str]:
         """The variety's side of its corpora, and its running text."""

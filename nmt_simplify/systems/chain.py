@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from data_prep.errors import check_sentences
 from data_prep.running_text import put_back, sentence_spans, sentences_at
-from nmt_simplify.systems.guard import GuardSettings, problems, simplest_first
+from nmt_simplify.systems.guard import GuardSettings, problems, simplest_first, unrelated
 from nmt_simplify.systems.steps import Step
 
 
@@ -48,13 +48,16 @@ class Chain:
         earlier = [trace.source] * (self.language == step.language)
         earlier += [trace.hops[one.name] for one in self.steps[:place] if one.language == step.language]
         original = (earlier[0], step.language) if earlier else (trace.source, self.language)
-        ranked = candidates
-        if earlier and step.neural and len(candidates) > 1:
-            ranked = simplest_first(candidates, *original, self.guard.rank_cost)
-        for candidate in ranked:
-            if not problems(*original, candidate, step.language):
+        rewrites = bool(earlier) and step.neural
+
+        def faults(candidate: str) -> list[str]:
+            found = problems(*original, candidate, step.language)
+            return found or (unrelated(earlier[0], candidate, self.guard.min_kept) if rewrites else [])
+
+        for candidate in simplest_first(candidates, *original, self.guard.rank_cost) if rewrites else candidates:
+            if not faults(candidate):
                 return candidate
-        found = "; ".join(problems(*original, candidates[0], step.language))
+        found = "; ".join(faults(candidates[0]))
         trace.flags.append(f"{step.name}{' refused' * bool(earlier)}: {found}")
         trace.refused |= bool(earlier)
         return earlier[-1] if earlier else candidates[0]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from data_prep.errors import check_range
+from data_prep.mixing import overlap
 from data_prep.rarity import has_frequencies, rarities
 
 
@@ -13,10 +14,12 @@ class GuardSettings:
     enabled: bool = True
     candidates: int = 6
     rank_cost: float = 0.01  # how much simpler an output must be to move up one place
+    min_kept: float = 0.1  # of the source's letters, in a neural output within a language
 
     def __post_init__(self) -> None:
         check_range("guard", self, "candidates", 1, 100)
         check_range("guard", self, "rank_cost", 0)
+        check_range("guard", self, "min_kept", 0, 1)
 
 
 def problems(source: str, source_language: str, output: str, language: str) -> list[str]:
@@ -25,6 +28,12 @@ def problems(source: str, source_language: str, output: str, language: str) -> l
     from nmt_simplify.metrics.faithfulness.checks import Faithfulness
 
     return list(Faithfulness(source_language, language).problems(source, output).values())
+
+
+def unrelated(source: str, output: str, min_kept: float) -> list[str]:
+    """The rules pass any sentence if the source has no number or negation, and a weak model writes just any."""
+    lost = any(map(str.isalnum, source)) and overlap(output, source) < min_kept
+    return ["next to none of the source's words are left"] * lost
 
 
 def simplest_first(candidates: Sequence[str], source: str, language: str, rank_cost: float) -> list[str]:

@@ -49,6 +49,12 @@ def test_an_unfaithful_output_gives_way_to_the_next_or_to_the_source(bad, flag):
     assert trace(Scripted([bad, GOOD]), enabled=False).output == bad
 
 
+def test_an_unrelated_sentence_is_refused_though_it_breaks_no_rule():
+    source, step = "Atherosclerose vernauwt de slagaders.", Scripted(["Ik heb een hond."])
+    assert Chain([step], "nl", GuardSettings()).simplify([source]) == [source]
+    assert Chain([step], "nl", GuardSettings(min_kept=0)).simplify([source]) == step.offers
+
+
 def test_the_simpler_of_two_faithful_outputs_wins_unless_rank_is_dear():
     assert trace(Scripted([SOURCE, GOOD])).output == GOOD
     assert trace(Scripted([SOURCE, GOOD]), rank_cost=1).output == SOURCE
