@@ -32,5 +32,5 @@ hops: {}
 guard:
   enabled: false  # in a run's scores; `simplify` has it on
   candidates: 6
-  rank_cost: 0.01
+  rank_cost: 0.2
   min_kept: 0.1

@@ -13,7 +13,7 @@ from data_prep.rarity import has_frequencies, rarities
 class GuardSettings:
     enabled: bool = True
     candidates: int = 6
-    rank_cost: float = 0.01  # how much simpler an output must be to move up one place
+    rank_cost: float = 0.2  # how much simpler an output must be to move up one place
     min_kept: float = 0.1  # of the source's letters, in a neural output within a language
 
     def __post_init__(self) -> None:

@@ -56,7 +56,7 @@ def test_an_unrelated_sentence_is_refused_though_it_breaks_no_rule():
 
 
 def test_the_simpler_of_two_faithful_outputs_wins_unless_rank_is_dear():
-    assert trace(Scripted([SOURCE, GOOD])).output == GOOD
+    assert trace(Scripted([SOURCE, GOOD]), rank_cost=0.01).output == GOOD
     assert trace(Scripted([SOURCE, GOOD]), rank_cost=1).output == SOURCE
 
 
