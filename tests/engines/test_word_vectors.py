@@ -28,7 +28,7 @@ def read(task, settings, tmp_path):
         (("4 2\n" + CLEAN.replace("\n", " \n")).encode(), "fasttext.vec"),
         (("4 2\n" + CLEAN + "\n").replace("\n", "\r\n").encode("utf-8-sig"), "patiënt (v2).txt"),
         (CLEAN.replace(" ", "\t").strip().encode(), "vectors.tsv"),
-        (gzip.compress(CLEAN.encode()), "vectors.vec.gz"),
+        (gzip.compress(CLEAN.encode(), mtime=0), "vectors.vec.gz"),
     ],
 )
 def test_vectors_as_they_are_published(read, content, name):
