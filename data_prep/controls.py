@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from data_prep.errors import UserError, check_choice, check_range
 from data_prep.rarity import rarities
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 FEATURES = ("length", "edit", "rarity")
 # A value for each feature, in percent. At 100, the target says the same in the same way.
@@ -62,8 +64,12 @@ def control_pieces(features: Sequence[str]) -> list[str]:
     return [control_piece(name, percent) for name in features for percent in range(_STEP, _HIGHEST[name] + 1, _STEP)]
 
 
-def measure(pairs: Iterable[tuple[str, str]], languages: tuple[str, str], features: Sequence[str]) -> NDArray[np.int64]:
+def measure(
+    pairs: Iterable[tuple[str, str]], languages: tuple[str, str], features: Sequence[str]
+) -> "NDArray[np.int64]":
     """(pairs, features), in percent. Between two languages, 100 is the median pair: an ordinary translation."""
+    import numpy as np
+
     values = (_ratio(feature, source, target, languages) for source, target in pairs for feature in features)
     ratios = np.fromiter(values, float).reshape(-1, len(features))
     if languages[0] != languages[1] and len(ratios):

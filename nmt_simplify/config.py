@@ -127,9 +127,9 @@ class Config:
         return {name: self._recipe(name) for name in (*self.plan().models, *self.hops)}
 
     def _recipe(self, name: str) -> Recipe:
-        shared = {"model": asdict(self.model), "train": asdict(self.train), "engine": asdict(self.engine)}
         if name not in self.hops:
             return Recipe(self.model, self.train, self.engine)
+        shared = {"model": asdict(self.model), "train": asdict(self.train), "engine": asdict(self.engine)}
         with naming(f"hops.{name}"):
             if not isinstance(self.hops[name], dict):
                 raise UserError("It must hold `model`, `engine` or `train` settings.")

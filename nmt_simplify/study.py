@@ -26,15 +26,14 @@ class Study:
         by_key = {one.partition("=")[0].lstrip("+"): one for one in (*self.shared, *extra, *self.rows[row])}
         if "seed" in by_key:
             raise UserError("A study sets `seed` itself. Use --seeds, or `seeds` in its file.")
-        return list(by_key.values())
+        return [*by_key.values(), f"seed={','.join(map(str, self.seeds))}"]
 
     def runs(self, extra: Sequence[str]) -> dict[str, list[Config]]:
         """Every row is checked here, before any of them runs."""
         runs = {}
         for row in self.rows:
             with naming(f"The row {row!r}"):
-                seeds = f"seed={','.join(map(str, self.seeds))}"
-                runs[row] = load_configs([*self.overrides(row, extra), seeds], sweep=True, own_folders=True)
+                runs[row] = load_configs(self.overrides(row, extra), sweep=True, own_folders=True)
             if len(runs[row]) > len(self.seeds) or runs[row][0].until != "score":
                 raise UserError(f"The row {row!r} must be one whole run: no list of values, and no `until`.")
         return runs

@@ -48,9 +48,8 @@ def study(arguments: Namespace) -> None:
     runs = {row: [finished[config.run_dir] for config in by_seed] for row, by_seed in rows.items()}
     score = next(iter(configs.values())).score
     table = study_table(planned.title, runs, Resampler(score.resamples, score.seed))
-    seeds = f"seed={','.join(map(str, planned.seeds))}"
     commands = [
-        f"# {' '.join(row.split())}\nnmt-simplify run -m {shlex.join([*planned.overrides(row, overrides), seeds])}"
+        f"# {' '.join(row.split())}\nnmt-simplify run -m {shlex.join(planned.overrides(row, overrides))}"
         for row in rows
     ]
     write_tables([table], folder := arguments.out or Path("runs/studies") / arguments.file.stem)

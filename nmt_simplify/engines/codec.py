@@ -47,9 +47,9 @@ class OwnCodec:
 
     end, unknown = END, UNKNOWN
 
-    def __init__(self, folder: Path, tag_position: str | None, dropout: float = 0, seed: int = 0) -> None:
+    def __init__(self, folder: Path, tag_position: str | None, dropout: float = 0) -> None:
         self._vocabulary, self._tag_position = Vocabulary(folder), tag_position
-        self._encode = self._vocabulary.sampler(dropout, Random(seed)) if dropout else self._vocabulary.encode
+        self._encode = self._vocabulary.sampler(dropout, Random(0)) if dropout else self._vocabulary.encode
 
     def encode(self, text: str) -> list[str]:
         return self._encode(text)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from data_prep.controls import as_controls
 from data_prep.errors import UserError
 from nmt_simplify.pipeline.run_folder import LEXICAL, RunFolder, stored_system
 from nmt_simplify.systems.chain import Chain
@@ -33,8 +34,6 @@ def load(
     `controls` are ratios such as {"length": 0.8}. `then` names a lexical model to follow the system, and `lexicons`
     are your own sheets for the last lexical model.
     """
-    from data_prep.controls import as_controls
-
     steps: list[Step] = []
     if run in BUNDLED_MODELS or _is_lexical(folder := _trained(run)):
         as_controls(controls or {}, features=[])

@@ -9,7 +9,7 @@ from pathlib import Path
 from data_prep.corpora import DataSettings
 from data_prep.errors import UserError
 from data_prep.mixing import simplification_pairs
-from data_prep.pairs import Pair, write_pairs
+from data_prep.pairs import read_pairs, write_pairs
 from nmt_simplify.config import Config
 from nmt_simplify.engines.settings import Recipe
 from nmt_simplify.engines.task import Bitext, Direction, Task
@@ -17,6 +17,7 @@ from nmt_simplify.pipeline.augment import Augmenter
 from nmt_simplify.pipeline.cache import Cache, Counts, Result, funnel
 from nmt_simplify.pipeline.clean import PAIRS
 from nmt_simplify.pipeline.models import bitexts, controls_stage, subword_stage, tokenizer_stage, train_stage
+from nmt_simplify.pipeline.split import split_file
 from nmt_simplify.systems.plan import Plan
 from nmt_simplify.systems.remedies import mixture
 
@@ -63,8 +64,7 @@ class Training:
 
     def _mixed(self, name: str) -> Iterator[Bitext]:
         for corpus, direction, reverse, weight in mixture(self._plan.models[name], self._data, self._config.mix):
-            (whole,) = bitexts([(corpus, direction)], self._data, self._splits, "train")
-            bitext = replace(whole, reverse=reverse, weight=weight)
+            bitext = Bitext(direction, split_file(self._splits, corpus, "train"), reverse, weight)
             yield self._filtered(corpus, bitext) if direction.within_language and self._config.filter.active else bitext
 
     def _filtered(self, corpus: str, bitext: Bitext) -> Bitext:
@@ -72,7 +72,7 @@ class Training:
 
         def build(folder: Path) -> Counts:
             dropped: Counter[str] = Counter()
-            pairs = (Pair(source, target, "") for source, target in replace(bitext, reverse=False))
+            pairs = read_pairs(bitext.path)
             if not (kept := write_pairs(folder / PAIRS, simplification_pairs(pairs, self._config.filter, dropped))):
                 raise UserError(f"The `filter` settings leave nothing of data.corpora.{corpus}. Loosen them.")
             return funnel(kept, dropped)
