@@ -67,5 +67,6 @@ test: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock kenlm || echo "The kenlm test will skip."
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder

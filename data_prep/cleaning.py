@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from data_prep.duplicates import without_duplicates
 from data_prep.errors import check_range
+from data_prep.limits import SENTENCE_CHARACTERS
 from data_prep.pairs import Pair
 from data_prep.text import TextSettings, tokenise
 
@@ -50,4 +51,4 @@ def _usable(pairs: Iterable[Pair], settings: CleanSettings, dropped: Counter[str
 def _over(text: str, limit: int) -> bool:
     # A word of letters is one token, and no other has more tokens than characters.
     most = sum(1 if word.isalnum() else len(word) for word in text.split())
-    return most > limit and len(tokenise(text)) > limit
+    return len(text) > SENTENCE_CHARACTERS or (most > limit and len(tokenise(text)) > limit)

@@ -18,7 +18,7 @@ class Source:
     """Rows of text: line-aligned files, or the chosen columns of one table or translation memory."""
 
     files: list[str]
-    format: str | None = None  # moses, tsv, csv, tmx or medquad; by default from the first file's name
+    format: str | None = None  # moses, tsv, csv, xlsx, tmx or medquad; by default from the first file's name
     columns: list[str] = field(default_factory=list)  # header names, numbers from 1, or TMX language codes
     header: bool = False  # needed only with numbered columns
     where: dict[str, str] = field(default_factory=dict)  # column: a regular expression that it must start with

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import lzma
+import re
 import shutil
 import sys
 import tarfile
@@ -11,14 +12,19 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any, cast
 
 from data_prep.errors import UserError
+from data_prep.limits import HELD_BYTES, LINE_CHARACTERS
 
 STANDARD_INPUT = Path("-")
 BUNDLED = Path(__file__).with_name("bundled")
+_ARCHIVE_ERRORS = (zipfile.BadZipFile, gzip.BadGzipFile, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError)
+# By their words, as safetensors, SQLite and NumPy pass on no error number.
+_NO_ROOM = re.compile(r"No space left|not enough space|quota exceeded|File too large|disk is full|requested and \d+ wr")
 
 
 def file_on_disk(path: Path) -> Path:
@@ -40,7 +46,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
             )
         elif archive_path != path or path.suffix.lower() == ".zip":
             archive = stack.enter_context(zipfile.ZipFile(archive_path))
-            yield stack.enter_context(archive.open(_member(path, archive.namelist())))
+            yield stack.enter_context(_open_member(archive, _member(path, archive.namelist())))
         elif path.suffix.lower() == ".gz":
             yield cast(IO[bytes], stack.enter_context(gzip.open(path)))
         else:
@@ -50,7 +56,31 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 def zip_members(path: Path, suffix: str) -> Iterator[tuple[str, bytes]]:
     """The name and content of each file of one kind in a zip archive."""
     with _reading(path), zipfile.ZipFile(path) as archive:
-        yield from ((name, archive.read(name)) for name in sorted(archive.namelist()) if name.endswith(suffix))
+        for name in (name for name in sorted(archive.namelist()) if name.endswith(suffix)):
+            if archive.getinfo(name).file_size > HELD_BYTES:
+                raise _too_large(path / name)
+            with _open_member(archive, name) as member:
+                yield name, member.read()
+
+
+def _open_member(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
+    try:
+        return archive.open(name)
+    except RuntimeError as error:  # a password, or a compression that Python lacks
+        raise UserError(f"Cannot read {archive.filename}: {error}. Unpack it, and name the file itself.") from error
+
+
+def check_size(*paths: Path) -> None:
+    """For files that will be held in memory. What counts is the unpacked size. A pipe can be read only once."""
+    for path in (path for path in paths if file_on_disk(path).is_file()):
+        with open_bytes(path) as stream:
+            stream.seek(HELD_BYTES)
+            if stream.read(1):
+                raise _too_large(path)
+
+
+def _too_large(path: Path) -> UserError:
+    return UserError(f"{path} is over {HELD_BYTES // 10**6} MB, the limit for a file that is read whole. Split it.")
 
 
 def _member(path: Path, held: list[str]) -> str:
@@ -64,10 +94,10 @@ def _member(path: Path, held: list[str]) -> str:
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, gzip.BadGzipFile, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError) as error:
+    except _ARCHIVE_ERRORS as error:
         raise UserError(f"{file_on_disk(path)} is a damaged archive ({error}). Fetch or make it again.") from error
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        raise UserError(f"Cannot read {path}: {error.strerror or error}. Check the path.") from error
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
@@ -75,10 +105,20 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     name = "standard input" if path == STANDARD_INPUT else path
     with open_bytes(path) as stream:
         try:
-            for number, line in enumerate(io.TextIOWrapper(stream, encoding, newline="\n")):
-                if number == 0 and not line.endswith("\n") and "\r" in line.rstrip():
+            text = io.TextIOWrapper(stream, encoding, newline="\n")
+            # Three more leave room for a byte-order mark and CRLF.
+            for number, line in enumerate(iter(partial(text.readline, LINE_CHARACTERS + 3), ""), 1):
+                if number == 1 and not line.endswith("\n") and "\r" in line.rstrip():
                     raise UserError(f"{name} ends its lines with CR alone. Save it with LF or CRLF line ends.")
                 if line := line.removeprefix("\ufeff"):
+                    if (
+                        len(line) > LINE_CHARACTERS
+                        and len(line.removesuffix("\n").removesuffix("\r")) > LINE_CHARACTERS
+                    ):
+                        raise UserError(
+                            f"{name}, line {number} is over the limit of {LINE_CHARACTERS:,} characters. "
+                            "Check that it is a text file, and break the line."
+                        )
                     yield line.rstrip("\r\n")
         except (UnicodeError, LookupError) as error:
             raise UserError(
@@ -91,7 +131,7 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 def write_lines(path: Path, lines: Iterable[str]) -> int:
     """Write one line for each item, and return how many there were."""
     count = 0
-    with path.open("w", encoding="utf-8", newline="\n") as stream:
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as stream:
         for line in lines:
             stream.write(line + "\n")
             count += 1
@@ -99,11 +139,29 @@ def write_lines(path: Path, lines: Iterable[str]) -> int:
 
 
 @contextmanager
+def needing_room(path: Path) -> Iterator[None]:
+    """Around code that writes to `path`, through any library."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, UserError) or not _NO_ROOM.search(str(error)):
+            raise
+        raise UserError(
+            f"The disk has no room for {path}. Free some space (`nmt-simplify cache` shows the cache), and repeat "
+            "the command. Finished work is kept."
+        ) from error
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a path to write to, which takes the place of `path` only once it is complete."""
     temporary = path.with_name(f"unfinished-{path.name}")
-    yield temporary
-    temporary.replace(path)
+    try:
+        with needing_room(path):
+            yield temporary
+            temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
 
 
 def write_json(path: Path, content: object) -> None:
@@ -144,7 +202,7 @@ def new_folder(path: Path) -> Iterator[Path]:
     if path.exists() and (path.is_file() or any(path.iterdir())):
         raise UserError(f"{path} already exists and is not empty. Name a new folder.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix="unfinished-", dir=path.parent) as parent:
+    with needing_room(path), TemporaryDirectory(prefix="unfinished-", dir=path.parent) as parent:
         (folder := Path(parent) / "files").mkdir()
         yield folder
         shutil.copytree(folder, path, copy_function=shutil.move, dirs_exist_ok=True)

@@ -1,6 +1,5 @@
-"""Streams the rows of Moses files, TSV, CSV, TMX and MedQuAD."""
+"""Streams the rows of Moses files, tables, TMX and MedQuAD."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,10 +12,11 @@ from defusedxml.ElementTree import fromstring, iterparse
 
 from data_prep.corpora import Source
 from data_prep.errors import UserError, check_choice
-from data_prep.files import open_bytes, read_lines, zip_members
+from data_prep.files import check_size, open_bytes, read_lines, zip_members
+from data_prep.tables import KINDS, Table
 
 Row = Sequence[str]
-FORMATS = ("moses", "tsv", "csv", "tmx", "medquad")
+FORMATS = ("moses", *KINDS, "tmx", "medquad")
 OTHER_ROWS = "left out by `where`"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 TMX_FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut"}
@@ -45,6 +45,7 @@ def read_rows(source: Source, counts: Counter[str] | None = None) -> Iterator[Ro
 
 def read_columns(paths: Sequence[Path], encodings: Sequence[str]) -> list[list[str]]:
     """Line-aligned files as one list each, without the lines that are blank in all of them."""
+    check_size(*paths)
     rows = [[line.strip() for line in row] for row in _read_aligned(paths, encodings)]
     return [[row[column] for row in rows if any(row)] for column in range(len(paths))]
 
@@ -66,36 +67,10 @@ def _read_aligned(paths: Sequence[Path], encodings: Sequence[str]) -> Iterator[R
 
 
 def _read_table(path: Path, source: Source, kind: str, counts: Counter[str]) -> Iterator[Row]:
-    rows = _split_fields(path, source, kind)
-    names = [*source.columns, *source.where]
-    hint = "Check the source's `columns`, `format` and `delimiter` settings."
-    width = None
-    if all(name.isdecimal() and int(name) > 0 for name in names):
-        place = {name: int(name) - 1 for name in names}
-        if source.header:
-            next(rows, None)
-    else:
-        # A title may stand above the header.
-        for _, fields in rows:
-            header = [field.strip().lower() for field in fields]
-            if all(name.lower() in header for name in names):
-                break
-        else:
-            first = next(read_lines(path, source.encoding), "")[:100]
-            raise UserError(f"{path} has no header with the columns {names}; it starts with {first!r}. {hint}")
-        if any(header.count(name.lower()) > 1 for name in names):
-            raise UserError(f"{path} has one of the columns {names} twice; rename one, or give column numbers.")
-        place, width = {name: header.index(name.lower()) for name in names}, len(header)
-    needed = max(place.values()) + 1
-    for number, fields in rows:
-        if not any(field.strip() for field in fields):
-            yield [""] * len(source.columns)
-            continue
-        width = width or max(len(fields), needed)
-        if len(fields) < needed or any(fields[width:]):
-            raise UserError(f"{path}, line {number}: found {len(fields)} columns, expected {width}. {hint}")
-        if all(_starts_with(pattern, fields[place[name]]) for name, pattern in source.where.items()):
-            yield [fields[place[name]] for name in source.columns]
+    table, texts = Table(path, kind, source.encoding, source.delimiter), len(source.columns)
+    for _, cells in table.columns([*source.columns, *source.where], source.header):
+        if not any(cells) or all(map(_starts_with, source.where.values(), cells[texts:])):
+            yield cells[:texts]
         else:
             counts[OTHER_ROWS] += 1
 
@@ -105,24 +80,6 @@ def _starts_with(pattern: str, text: str) -> bool:
         return re.match(pattern, text) is not None
     except re.error as error:
         raise UserError(f"{pattern!r} in a source's `where` is no regular expression: {error}.") from error
-
-
-def _split_fields(path: Path, source: Source, kind: str) -> Iterator[tuple[int, list[str]]]:
-    lines = read_lines(path, source.encoding)
-    if kind == "tsv":
-        # Corpora in TSV are unquoted, and hold unbalanced quotation marks.
-        yield from enumerate((line.split("\t") for line in lines), 1)
-        return
-    if len(source.delimiter) != 1:
-        raise UserError(f"The `delimiter` of {path} must be one character.")
-    reader = csv.reader((line + "\n" for line in lines), delimiter=source.delimiter, strict=True)
-    try:
-        for fields in reader:
-            yield reader.line_num, fields
-    except csv.Error as error:
-        raise UserError(
-            f"{path}, line {reader.line_num}: {error}. Check its quotation marks and the `delimiter` setting."
-        ) from error
 
 
 def _read_tmx(path: Path, languages: list[str]) -> Iterator[Row]:

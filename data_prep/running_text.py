@@ -34,6 +34,11 @@ def put_back(text: str, spans: Sequence[Span], replacements: Sequence[str]) -> s
     return "".join([*parts, text[done:]])
 
 
+def continues(line: str, following: str) -> bool:
+    """Whether a sentence may run from the one line into the next."""
+    return bool(line.strip() and following.strip()) and len(_blocks(f"{line}\n{following}")) == 1
+
+
 def _blocks(text: str) -> list[Span]:
     """Paragraphs, headings and list items. A line that is wrapped within a sentence joins the next."""
     blocks: list[Span] = []

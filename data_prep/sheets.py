@@ -3,21 +3,20 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from zipfile import BadZipFile
 
-from data_prep.errors import UserError
-from data_prep.files import open_bytes, read_lines, replacing
+from data_prep.files import check_size, replacing
+from data_prep.tables import Table
 
 Value = str | float | None
 Rows = Iterable[Sequence[Value]]
 
 # In CSV, only a leading apostrophe keeps such text from running as a formula. Text that already has one gets another.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+# What XML cannot hold, and the start of text that reads as Excel's escape for it.
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _WHOLE_NUMBER = re.compile(r"'?(?:\+|([-−–]))? ?([0-9]{1,9})(?:[.,]0{1,2})?")
-_DELIMITERS = ",;\t"
 _WIDEST_COLUMN = 60
 
 
@@ -74,69 +73,20 @@ def _excel_escape(character: re.Match[str]) -> str:
 
 
 def read_sheet(path: Path, columns: Sequence[str], encoding: str = "utf-8") -> list[tuple[int, list[str]]]:
-    """The named columns of each row that has any text, with the row's number as a spreadsheet shows it.
+    """The named columns of each row that has any text in them, with the row's number."""
+    check_size(path)
+    table = Table(path, "xlsx" if path.suffix.lower() == ".xlsx" else "csv", encoding)
 
-    The header may stand below a title, in any letter case, and with a hint in brackets after each name.
-    """
-    wanted = list(map(_column_name, columns))
-    for rows in _xlsx_tabs(path) if path.suffix.lower() == ".xlsx" else [_csv_rows(path, wanted, encoding)]:
-        numbered = enumerate(rows, 1)
-        header = next((names for _, row in numbered if set(wanted) <= set(names := list(map(_column_name, row)))), None)
-        if header is None:
-            continue
-        if twice := [name for name in wanted if header.count(name) > 1]:
-            raise UserError(f"{path} has the column {twice[0]!r} twice. Rename or remove one.")
-        width = max(place for place, name in enumerate(header, 1) if name)
-        found = []
-        for number, row in numbered:
-            # An unquoted delimiter in a sentence would move every later cell along.
-            if any(cell.strip() for cell in row[width:]):
-                raise UserError(f"{path}, row {number} has more cells than the header. Name that column, or clear it.")
-            if any(cell.strip() for cell in row):
-                found.append((number, [(row + [""] * width)[header.index(name)].strip() for name in wanted]))
-        return found
-    raise UserError(
-        f"{path} has no header with the columns {', '.join(wanted)}. Put a row with these names above them."
-    )
+    def text(cell: str) -> str:
+        escaped = table.kind == "csv" and cell.startswith("'") and _FORMULA.match(cell)
+        return (cell[1:] if escaped else cell).strip()
+
+    names = [name.partition("(")[0].strip() for name in columns]  # a hint may have been changed or removed
+    rows = ((number, list(map(text, cells))) for number, cells in table.columns(names, short_rows=True))
+    return [(number, cells) for number, cells in rows if any(cells)]
 
 
 def whole_number(cell: str) -> int | None:
     """As typed, or as a spreadsheet formats it: `4`, `+1`, `−2` or `4,0`."""
     number = _WHOLE_NUMBER.fullmatch(cell)
     return int(number[2]) * (-1 if number[1] else 1) if number else None
-
-
-def _column_name(text: str) -> str:
-    return text.partition("(")[0].strip().lower()
-
-
-def _csv_rows(path: Path, wanted: list[str], encoding: str) -> Iterator[list[str]]:
-    lines = [line + "\n" for line in read_lines(path, encoding)]
-    # Excel's delimiter depends on its language, and the header shows which it was.
-    fitting = (
-        delimiter
-        for line in lines
-        for delimiter in _DELIMITERS
-        if set(wanted) <= set(map(_column_name, line.replace('"', "").split(delimiter)))
-    )
-    if (delimiter := next(fitting, None)) is None:
-        return
-    reader = csv.reader(lines, delimiter=delimiter, strict=True)
-    try:
-        for row in reader:
-            yield [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in row]
-    except csv.Error as error:
-        raise UserError(f"{path}, line {reader.line_num}: {error}. Check its quotation marks.") from error
-
-
-def _xlsx_tabs(path: Path) -> list[list[list[str]]]:
-    from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
-
-    with open_bytes(path) as stream:
-        content = io.BytesIO(stream.read())
-    try:
-        book = load_workbook(content, data_only=True)  # of a formula, the value that its author saw
-    except (BadZipFile, KeyError, ValueError, SyntaxError) as error:
-        raise UserError(f"{path} is no usable xlsx file ({error}). Save it again, as xlsx or CSV UTF-8.") from error
-    return [[["" if cell is None else unescape(str(cell)) for cell in row] for row in tab.values] for tab in book]

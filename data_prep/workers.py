@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -63,8 +64,9 @@ def _start(environments: Any, records: Any, level: int, lifeline: Any) -> None:
     def end_with_parent() -> None:
         with suppress(EOFError):
             lifeline.recv()
-        os._exit(1)
+        os.kill(os.getpid(), signal.SIGTERM)  # training first saves a checkpoint
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C goes through the parent
     os.environ.update(environments.get())
     logging.getLogger().addHandler(QueueHandler(records))
     for package in "data_prep", "nmt_simplify":

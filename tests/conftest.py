@@ -124,6 +124,9 @@ def server(tmp_path):
         def log_request(self, *_):
             requests.append(self.path)
 
+        def copyfile(self, source, connection):
+            connection.write(source.read(2 if self.path.endswith("?cut") else -1))
+
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as httpd:
         threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
         yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{httpd.server_port}", requests=requests)

@@ -11,6 +11,7 @@ from data_prep.errors import UserError
 
 _MODEL = "sentencepiece.model"
 _SPACE = "▁"
+_STAND_IN = "\x1f"  # for that mark in a user's text; no normalised text holds it
 
 
 class SentencePiece:
@@ -44,11 +45,11 @@ class SentencePiece:
         return pieces, len(pieces)
 
     def encode(self, text: str) -> list[str]:
-        return list(self._processor.encode(text, out_type=str))
+        return list(self._processor.encode(text.replace(_SPACE, _STAND_IN), out_type=str))
 
     def sample(self, word: str, dropout: float, generator: Random) -> list[str]:
         """sentencepiece's own sampling takes no generator, so it could not be repeated."""
-        processor, pieces = self._processor, [_SPACE, *word]
+        processor, pieces = self._processor, [_SPACE, *word.replace(_SPACE, _STAND_IN)]
         while True:
             merged = (
                 (processor.piece_to_id(one + other), place) for place, (one, other) in enumerate(pairwise(pieces))
@@ -61,4 +62,4 @@ class SentencePiece:
         return self.encode(word) if processor.unk_id() in processor.piece_to_id(pieces) else pieces
 
     def decode(self, pieces: Sequence[str]) -> str:
-        return str(self._processor.decode(list(pieces)))
+        return str(self._processor.decode(list(pieces))).replace(_STAND_IN, _SPACE)

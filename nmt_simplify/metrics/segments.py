@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from data_prep.errors import UserError
+from data_prep.limits import check_sentence_length
 from nmt_simplify.metrics.tokens import tokenize
 
 logger = logging.getLogger(__name__)
@@ -61,6 +62,7 @@ def _sentence_list(sentences: Iterable[str], name: str) -> list[str]:
     for index, sentence in enumerate(listed):
         if not isinstance(sentence, str):
             raise UserError(f"{name}[{index}] is {type(sentence).__name__}. Give each sentence as one string.")
+        check_sentence_length(sentence, f"Sentence {index + 1} of the {name}")
     return listed
 
 

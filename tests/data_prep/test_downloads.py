@@ -29,3 +29,11 @@ def test_a_failed_download_says_what_to_put_where(server, name):
         fetch(Download("corpus/a.txt", f"{server.url}/{name}", "0" * 64))
     assert f"Get {server.url}/{name} in another way, and put it at {data_folder()}/corpus/a.txt" in str(error.value)
     assert not (data_folder() / "corpus/a.txt").exists()
+
+
+def test_a_cut_download_leaves_nothing_even_without_a_checksum(server):
+    (server.folder / "a").write_text("a whole file")
+    with pytest.raises(UserError, match="download failed"):
+        fetch(Download("corpus/a.txt", f"{server.url}/a?cut"))
+    assert not list((data_folder() / "corpus").iterdir())
+    assert fetch(Download("corpus/a.txt", f"{server.url}/a")).read_text() == "a whole file"

@@ -89,13 +89,14 @@ def test_tsv_is_unquoted_and_filtered(file):
 def test_csv_as_a_spreadsheet_saves_it(file):
     path = file("a.CSV", '\ufeffMy corpus;\r\nEN ; Nl\r\n"a; b";"c\r\nd"\r\n;\r\n')
     assert rows(path, columns=["nl", "en"], delimiter=";") == [["c\nd", "a; b"], ["", ""]]
+    assert rows(path, columns=["nl", "en"]) == [["c\nd", "a; b"], ["", ""]]
     with pytest.raises(UserError, match="delimiter"):
-        rows(path, columns=["nl", "en"])
+        rows(path, columns=["1", "2"])
 
 
 @pytest.mark.parametrize("second_line", ["only one", "0,5 mg,half", '"open,quote'])
 def test_a_malformed_row_is_named(file, second_line):
-    with pytest.raises(UserError, match="line 2"):
+    with pytest.raises(UserError, match="(row|line) 2"):
         rows(file("a.csv", f"a,b\n{second_line}\n"), columns=["1", "2"])
 
 

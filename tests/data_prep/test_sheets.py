@@ -40,7 +40,7 @@ def test_sheets_as_spreadsheets_save_them(content, number, tmp_path):
     [
         ("a.csv", b"a,c\n1,2\n", "no header with the columns a, b"),
         ("a.csv", b"a,b,B\n1,2,3\n", "'b' twice"),
-        ("a.csv", b"a,b\n0,5 mg,2\n", "row 2 has more cells"),
+        ("a.csv", b"a,b\n0,5 mg,2\n", "row 2 has 3 cells"),
         ("a.csv", b'a,b\n1,"x\n2,y\n', "line 3: .*quotation marks"),
         ("a.csv", "a,b\né,2\n".encode("cp1252"), "--encoding"),
         ("a.xlsx", b"a,b\n", "no usable xlsx"),
