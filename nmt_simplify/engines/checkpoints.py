@@ -10,7 +10,7 @@ from torch import Tensor
 
 from data_prep.errors import UserError
 from data_prep.files import replacing
-from nmt_simplify.engines.history import Validation, best_first
+from nmt_simplify.engines.history import Progress, Validation, best_first
 from nmt_simplify.engines.learner import Learner
 
 
@@ -20,23 +20,24 @@ class Checkpoints:
         self._state = folder / "resume.safetensors"
         folder.mkdir(exist_ok=True)
 
-    def save(self, learner: Learner, history: Sequence[Validation]) -> None:
+    def save(self, learner: Learner, progress: Progress) -> None:
         """Write before deleting, so that a kill at any point leaves every file that the stored history needs."""
-        with replacing(self._path(history[-1])) as temporary:
-            save_file(learner.weights(), temporary)
+        history = progress.history
+        if history and history[-1]["step"] == progress.step:
+            with replacing(self._path(history[-1])) as temporary:
+                save_file(learner.weights(), temporary)
         with replacing(self._state) as temporary:
-            save_file(learner.state(), temporary, {"history": json.dumps(history)})
+            save_file(learner.state(), temporary, {"progress": json.dumps(progress)})
         for validation in best_first(history, self._metric)[self._keep :]:
             self._path(validation).unlink(missing_ok=True)
 
-    def resume(self, learner: Learner) -> list[Validation]:
-        """Restore the learner, if there is a state, and return the history up to it."""
+    def resume(self, learner: Learner) -> Progress:
+        """Restore the learner, if there is a state."""
         if not self._state.exists():
-            return []
+            return Progress(0, [])
         learner.load_state(self._load(self._state))
         with safe_open(self._state, "pt") as stored:
-            history: list[Validation] = json.loads(stored.metadata()["history"])
-        return history
+            return Progress(*json.loads(stored.metadata()["progress"]))
 
     def average(self, validations: Sequence[Validation]) -> dict[str, Tensor]:
         total = self._load(self._path(validations[0]))

@@ -51,7 +51,12 @@ class Decoder:
         return [outputs[0] for outputs in self.candidates(sentences, direction, controls, 1)]
 
     def candidates(
-        self, sentences: Sequence[str], direction: Direction, controls: Iterable[Controls], best: int
+        self,
+        sentences: Sequence[str],
+        direction: Direction,
+        controls: Iterable[Controls],
+        best: int,
+        line_numbers: Sequence[int] = (),
     ) -> list[list[str]]:
         """Each sentence's best outputs, in the model's order. A feature without a control is asked to stay the same."""
         codec, lines, sources = self._codec, [], []
@@ -81,7 +86,7 @@ class Decoder:
             "empty output": (line for line, texts in enumerate(outputs) if parts[line] and not texts[0]),
         }
         for problem, where in problems.items() if self._warns else ():
-            if numbers := [str(line + 1) for line in dict.fromkeys(where)]:
+            if numbers := dict.fromkeys(str(line_numbers[line] if line_numbers else line + 1) for line in where):
                 log.warning("%s, line %s: %s.", direction.name, ", ".join(numbers), problem)
         return outputs
 

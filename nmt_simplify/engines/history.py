@@ -2,9 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 # The step, the training perplexity, and each dev metric.
 Validation = dict[str, float]
+
+
+class Progress(NamedTuple):
+    step: int
+    history: list[Validation]
+    # Of the training tokens since the last validation.
+    surprisal: float = 0.0
+    tokens: int = 0
 
 
 def should_stop(history: Sequence[Validation], patience: int | None) -> bool:

@@ -16,9 +16,10 @@ from data_prep.files import write_json
 from data_prep.progress import duration, track
 from nmt_simplify.engines.checkpoints import Checkpoints
 from nmt_simplify.engines.dev_scores import dev_score
-from nmt_simplify.engines.history import Validation, best_first, should_stop
+from nmt_simplify.engines.history import Progress, Validation, best_first, should_stop
 from nmt_simplify.engines.learner import build_learner, export_model, learning_rate, perplexity
 from nmt_simplify.engines.settings import DecodeSettings
+from nmt_simplify.engines.signals import holding_signals
 from nmt_simplify.engines.task import Job
 
 log = logging.getLogger(__name__)
@@ -36,11 +37,11 @@ class Trainer:
         learner, settings = self._learner, self._settings
         if self._job.start_from:
             self._start_from(self._job.start_from)
-        history = self._checkpoints.resume(learner)
+        progress = self._checkpoints.resume(learner)
         log.info("train %s: %d parameters (%s)", self._name, learner.parameters, learner.hardware)
         log.info("train %s: follow it with tensorboard --logdir %s", self._name, self._folder / "tensorboard")
         try:
-            self._loop(history)
+            history = self._loop(progress)
         except torch.OutOfMemoryError as error:
             remedy = "Halve train.batch_tokens and double train.accumulate"
             if self._job.engine.name != "opennmt":
@@ -68,15 +69,14 @@ class Trainer:
             state[name][: len(trained)] = trained
         self._learner.load_state(state)
 
-    def _loop(self, history: list[Validation]) -> None:
-        settings, name = self._settings, self._name
-        done = int(history[-1]["step"]) if history else 0
+    def _loop(self, progress: Progress) -> list[Validation]:
+        settings, name, done, history = self._settings, self._name, progress.step, progress.history
         if done:
             log.info("train %s: resuming after step %d", name, done)
-        # Both count from the last validation. The sum stays on the device, so that a step waits for nothing.
-        surprisal, tokens = torch.zeros(()), 0
+        # The sum stays on the device, so that a step waits for nothing.
+        surprisal, tokens = torch.tensor(progress.surprisal), progress.tokens
         start = time.monotonic()
-        with SummaryWriter(self._folder / "tensorboard", purge_step=done + 1) as board:
+        with holding_signals() as signals, SummaryWriter(self._folder / "tensorboard", purge_step=done + 1) as board:
             for step in track(range(done + 1, settings.steps + 1), f"training {name}"):
                 if should_stop(history, settings.patience):
                     log.info("train %s: stopping early, as dev accuracy keeps falling", name)
@@ -84,21 +84,28 @@ class Trainer:
                 step_surprisal, step_tokens = self._learner.update(step)
                 surprisal, tokens = surprisal + step_surprisal, tokens + step_tokens
                 validating = step % settings.validate_every == 0 or step == settings.steps
-                if not validating and step % settings.report_every:
+                if not (validating or signals or step % settings.report_every == 0):
                     continue
-                measured = {"train_perplexity": perplexity(surprisal.item(), tokens)}
-                if validating:
-                    measured |= self._evaluate()
-                if not all(map(math.isfinite, [surprisal.item(), *measured.values()])):
-                    rate = "fine_tuning_rate" if self._job.fine_tunes else "learning_rate, raise train.warmup_steps"
-                    remedy = f"Lower train.{rate} or set train.max_grad_norm=1"
-                    raise self._stop(f"The loss is not a number by step {step}", remedy)
-                if validating:
-                    history.append({"step": step} | measured | self._decoded_score())
-                    self._checkpoints.save(self._learner, history)
-                    measured = {key: value for key, value in history[-1].items() if key != "step"}
-                    surprisal, tokens = torch.zeros(()), 0
+                measured = self._measure(step, surprisal.item(), tokens, validating)
                 self._report(board, step, measured, (time.monotonic() - start) / (step - done))
+                if validating:
+                    history.append({"step": step} | measured)
+                    surprisal, tokens = torch.zeros(()), 0
+                if validating or signals:
+                    self._checkpoints.save(self._learner, Progress(step, history, surprisal.item(), tokens))
+                    if signals:
+                        log.info("train %s: stopped, with a checkpoint at step %d", name, step)
+                        break
+        return history
+
+    def _measure(self, step: int, surprisal: float, tokens: int, validating: bool) -> dict[str, float]:
+        measured = {"train_perplexity": perplexity(surprisal, tokens)} | (self._evaluate() if validating else {})
+        if not all(map(math.isfinite, [surprisal, *measured.values()])):
+            rate = "fine_tuning_rate" if self._job.fine_tunes else "learning_rate, raise train.warmup_steps"
+            raise self._stop(
+                f"The loss is not a number by step {step}", f"Lower train.{rate} or set train.max_grad_norm=1"
+            )
+        return measured | (self._decoded_score() if validating else {})
 
     def _evaluate(self) -> dict[str, float]:
         surprisal, correct, tokens = self._learner.evaluate()

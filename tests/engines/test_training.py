@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 import torch
 from safetensors.torch import load_file
@@ -54,6 +56,40 @@ def test_resume_is_exact(trainer, tmp_path, monkeypatch, precision):
     train("broken")
     for name in "model.safetensors", "checkpoints/resume.safetensors", "history.json":
         assert (tmp_path / "whole" / name).read_bytes() == (tmp_path / "broken" / name).read_bytes()
+
+
+def test_ctrl_c_saves_the_step_in_hand(trainer, tmp_path, monkeypatch):
+    def train(name):
+        trainer(tmp_path / name, steps=10, validate_every=5).train()
+
+    def interrupted(self, step):
+        steps.append(step)
+        if step in (3, 5, 7):
+            signal.raise_signal(signal.SIGINT)
+        return update(self, step)
+
+    train("whole")
+    steps, update = [], NativeLearner.update
+    monkeypatch.setattr(NativeLearner, "update", interrupted)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+    for _ in range(3):
+        with pytest.raises(KeyboardInterrupt):
+            train("broken")
+    train("broken")
+    assert signal.signal(signal.SIGINT, before) == signal.default_int_handler
+    assert steps == list(range(1, 11))
+    for name in "model.safetensors", "history.json":
+        assert (tmp_path / "whole" / name).read_bytes() == (tmp_path / "broken" / name).read_bytes()
+
+
+@pytest.mark.parametrize("name", ["resume", "step-2"])
+def test_a_damaged_checkpoint_is_named(trainer, tmp_path, name):
+    trainer(tmp_path, steps=2).train()
+    model, checkpoint = (tmp_path / "model.safetensors").read_bytes(), tmp_path / f"checkpoints/{name}.safetensors"
+    checkpoint.write_bytes(checkpoint.read_bytes()[:-9])
+    with pytest.raises(UserError, match=f"{name}.safetensors is damaged.*Delete"):
+        trainer(tmp_path, steps=2).train()
+    assert (tmp_path / "model.safetensors").read_bytes() == model
 
 
 def test_the_best_checkpoint_survives(trainer, tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """Data-parallel training under torchrun. Process 0 runs the pipeline; the others only share in its updates."""
 
 import os
+import signal
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -30,7 +31,13 @@ def joined(engine: EngineSettings) -> Iterator[None]:
     if on_gpus:
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
     distributed.init_process_group("cpu:gloo,cuda:nccl" if on_gpus else "gloo", timeout=_PATIENCE)
-    yield
+    if rank() > 0:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # process 0 needs the others to finish its step
+    try:
+        yield
+    except KeyboardInterrupt:
+        order()
+        raise
     order()
     distributed.destroy_process_group()
 

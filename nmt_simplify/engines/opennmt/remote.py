@@ -52,7 +52,8 @@ class _Worker:
 
     def ask(self, request: dict[str, Any]) -> Any:
         released, self.released[:] = self.released[:], []
-        print(json.dumps(request | {"released": released}, default=str), file=self._process.stdin, flush=True)
+        with suppress(BrokenPipeError):  # the missing reply says why it ended
+            print(json.dumps(request | {"released": released}, default=str), file=self._process.stdin, flush=True)
         return self._reply()
 
     def _reply(self) -> Any:
