@@ -27,6 +27,13 @@ def build_parser() -> ArgumentParser:
     check = _command(commands, "gpu-check", "try this machine's GPU, and estimate the time of the thesis profile")
     check.add_argument("overrides", nargs="*", help="as for run; engine.device=cpu tries the CPU instead")
 
+    cache = _command(commands, "cache", "show what the cache of stages holds, or prune it")
+    cache.add_argument(
+        "--cache-dir", type=Path, default=Path("runs/.cache"), metavar="FOLDER", help="default: runs/.cache"
+    )
+    cache.add_argument("--prune", action="store_true", help="delete the entries whose runs have all been deleted")
+    cache.add_argument("--older-than", type=float, metavar="DAYS", help="and also those unused for this long")
+
     simplify = _command(commands, "simplify", "simplify text, one sentence a line")
     simplify.add_argument("--model", required=True, help="lexical-en, lexical-nl or a finished run's folder")
     simplify.add_argument("file", nargs="?", type=Path, default=STANDARD_INPUT, help="default: standard input")
@@ -104,7 +111,7 @@ def _testset(steps: Any) -> None:
     sample.add_argument("corpus", nargs="+", help="a complex and a simple file, or one table")
     sample.add_argument("--pairs", type=int, default=100, metavar="N", help="default: 100")
     sample.add_argument("--columns", nargs=2, metavar=("COMPLEX", "SIMPLE"), help="names, or numbers from 1")
-    sample.add_argument("--format", metavar="tsv|csv", help="of a table (default: by its name)")
+    sample.add_argument("--format", metavar="tsv|csv|xlsx", help="of a table (default: by its name)")
     sample.add_argument("--delimiter", default=",", help="of a CSV file (default: a comma)")
     sample.add_argument("--lang", default="en", help="the corpus's language (default: en)")
     sample.add_argument("--seed", type=int, default=1, help="default: 1")

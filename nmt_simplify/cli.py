@@ -1,5 +1,6 @@
 """The `nmt-simplify` command."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -13,6 +14,7 @@ _MODULES = {
     "run": "running",
     "study": "running",
     "gpu": "checking",
+    "cache": "caching",
     "score": "scoring",
     "report": "scoring",
     "survey": "studies",
@@ -34,6 +36,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         with log_to_standard_error():
             module = _MODULES[arguments.command.partition("_")[0]]
             getattr(import_module(f"nmt_simplify.commands.{module}"), arguments.command)(arguments)
+    except BrokenPipeError:  # as after `| head`; the last flush must not fail too
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (UserError, OSError) as error:
         print(f"nmt-simplify: {error}", file=sys.stderr)
         return 2

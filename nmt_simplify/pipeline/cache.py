@@ -16,8 +16,9 @@ from typing import Any, TypeVar
 from filelock import FileLock, Timeout
 
 from data_prep.downloads import sha256
-from data_prep.files import file_on_disk, read_json, write_json
+from data_prep.files import file_on_disk, needing_room
 from data_prep.workers import spread
+from nmt_simplify.pipeline.cache_entry import KEY_LENGTH, Entry
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -66,8 +67,8 @@ class Result:
 
 
 class Cache:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, run: Path | None = None) -> None:
+        self._folder, self._run = folder, run
         self.used: list[dict[str, Any]] = []  # each stage asked for, in order, with its counts
 
     def stage(
@@ -75,28 +76,21 @@ class Cache:
     ) -> Result:
         """The folder that `build` fills. Its key is the settings, the inputs' content and the stage's version."""
         identity = json.dumps([VERSIONS[stage], settings, [_content(path) for path in inputs]], default=asdict)
-        folder = self._folder / stage.replace(" ", "-") / hashlib.sha256(identity.encode()).hexdigest()[:20]
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with _only_builder(folder.with_suffix(".lock"), f"{stage} {subject}"):
-            cached = folder.exists()
-            if not cached:
+        entry = Entry(stage_folder(self._folder, stage) / hashlib.sha256(identity.encode()).hexdigest()[:KEY_LENGTH])
+        with needing_room(entry.path), _only_builder(entry.lock, f"{stage} {subject}"):
+            entry.note_use(self._run)
+            counts = entry.counts()
+            cached = counts is not None
+            if counts is None:
                 if stage in _SLOW:
                     log.info("%s %s: started", stage, subject)
-                unfinished = folder.with_suffix(".partial")
-                if stage not in _RESUMABLE:
-                    shutil.rmtree(unfinished, ignore_errors=True)
-                (unfinished / "files").mkdir(parents=True, exist_ok=True)
-                start = time.monotonic()
-                counts = build(unfinished / "files")
-                write_json(unfinished / "counts.json", counts | {"seconds": round(time.monotonic() - start, 1)})
-                unfinished.rename(folder)
-        counts = read_json(folder / "counts.json")
+                counts = _build(entry, build, stage in _RESUMABLE)
         self._record(stage, subject, counts | {"cached": cached})
-        return Result(folder / "files", counts)
+        return Result(entry.path / "files", counts)
 
     def spread(self, jobs: Sequence[Callable[["Cache"], T]], workers: int) -> list[T]:
         """Run jobs that ask this cache for stages, side by side if there are several workers."""
-        done = spread([partial(_with_own_record, job, self._folder) for job in jobs], workers)
+        done = spread([partial(_with_own_record, job, self._folder, self._run) for job in jobs], workers)
         self.used += [stage for _, used in done for stage in used]
         return [result for result, _ in done]
 
@@ -108,13 +102,27 @@ class Cache:
         log.info("%s %s: %s%s", stage, subject, summary, " [cached]" if counts.get("cached") else "")
 
 
-def _with_own_record(job: Callable[[Cache], T], folder: Path) -> tuple[T, list[dict[str, Any]]]:
-    cache = Cache(folder)
+def stage_folder(cache: Path, stage: str) -> Path:
+    return cache / stage.replace(" ", "-")
+
+
+def _build(entry: Entry, build: Callable[[Path], Counts], resumable: bool) -> Counts:
+    if not resumable:
+        shutil.rmtree(entry.unfinished, ignore_errors=True)
+    (files := entry.unfinished / "files").mkdir(parents=True, exist_ok=True)
+    start = time.monotonic()
+    counts = build(files)
+    return entry.finish(counts | {"seconds": round(time.monotonic() - start, 1)})
+
+
+def _with_own_record(job: Callable[[Cache], T], folder: Path, run: Path | None) -> tuple[T, list[dict[str, Any]]]:
+    cache = Cache(folder, run)
     return job(cache), cache.used
 
 
 @contextmanager
 def _only_builder(lock_file: Path, name: str) -> Iterator[None]:
+    lock_file.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(lock_file)
     try:
         held = lock.acquire(timeout=1)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from data_prep.files import needing_room
 from data_prep.selection.encoders import load_embedding_model, release_embedding_model
 from nmt_simplify.config import Config
 from nmt_simplify.metrics.measures import build_metrics
@@ -32,8 +33,9 @@ log = logging.getLogger(__name__)
 
 
 def run(config: Config) -> RunFolder:
-    folder, cache = RunFolder(Path(config.run_dir).expanduser()), Cache(Path(config.cache_dir).expanduser())
-    with folder.writing():
+    folder = RunFolder(Path(config.run_dir).expanduser())
+    cache = Cache(Path(config.cache_dir).expanduser(), folder.path)
+    with needing_room(folder.path), folder.writing():
         log.info("run %s", folder.path)
         experiment = LexicalExperiment if config.system.name == "lexical" else _NeuralExperiment
         for stage in experiment(config, folder, cache).stages():

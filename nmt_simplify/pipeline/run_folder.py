@@ -2,20 +2,21 @@
 
 import logging
 import platform
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from data_prep.errors import UserError
-from data_prep.files import expecting_layout, read_versioned, replacing, write_json
+from data_prep.errors import UserError, check_choice
+from data_prep.files import expecting_layout, read_versioned, replacing, write_json, write_lines
 from data_prep.text import TextSettings
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.engines.task import Direction
 from nmt_simplify.systems.guard import GuardSettings
 from nmt_simplify.systems.neural import NeuralSystem
-from nmt_simplify.systems.plan import Hop
+from nmt_simplify.systems.plan import BUNDLED_MODELS, Hop
 
 FORMAT_VERSION = 1
 LEXICAL = "lexical"
@@ -33,21 +34,37 @@ class RunFolder:
         self.scores = path / "scores.json"
         self.counts = path / "counts.json"
         self.casing = path / "casing.json"
+        self._lock = path / ".lock"
 
     def model(self, name: str) -> Path:
-        return self.path / "models" / name
+        return self._inside("models", name)
 
     def models(self, hops: list[Hop]) -> dict[str, Path]:
         return {hop.model: self.model(hop.model) for hop in hops}
 
     def similarities(self, corpus: str) -> Path:
-        return self.path / "data" / f"{corpus}.similarities.jsonl"
+        return self._inside("data", f"{corpus}.similarities.jsonl")
 
     def outputs(self, name: str) -> Path:
-        return self.path / "outputs" / name
+        return self._inside("outputs", name)
 
     def crossval(self, test_set: str) -> Path:
-        return self.path / "crossval" / test_set
+        return self._inside("crossval", test_set)
+
+    def _inside(self, folder: str, name: str) -> Path:
+        """The name may come from someone else's run."""
+        if not re.fullmatch(r"\w[\w.-]*", name):
+            raise UserError(f"{self.path} is damaged: {name!r} is no name within a run. Copy the whole folder again.")
+        return self.path / folder / name
+
+    def in_use(self) -> bool:
+        from filelock import FileLock, Timeout
+
+        try:
+            with FileLock(self._lock, timeout=0):
+                return False
+        except Timeout:
+            return True
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -58,12 +75,15 @@ class RunFolder:
         others = {entry.name for entry in self.path.iterdir()} - {".lock", "run.log", "unfinished-run.json"}
         if others and not self.description.exists():
             raise UserError(f"{self.path} holds files, and is not a run's folder. Set run_dir= to a new folder.")
+        if self.description.exists():
+            self.read(self.description)  # refuses a newer format
         try:
-            lock = FileLock(self.path / ".lock").acquire(timeout=0)
+            lock = FileLock(self._lock).acquire(timeout=1)
         except Timeout as error:
             raise UserError(f"Another run is using {self.path}. Wait for it, or set another run_dir=.") from error
         handler = logging.FileHandler(self.path / "run.log", encoding="utf-8")
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        handler.handleError = lambda record: None  # type: ignore[method-assign]  # a stage will report a full disk
         with lock:
             logging.getLogger().addHandler(handler)
             try:
@@ -94,7 +114,7 @@ class RunFolder:
                 shutil.rmtree(self.path / name, ignore_errors=True)
         versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES.split()}
         self.write(self.description, {"versions": versions, "sources": checksums, "config": settings})
-        (self.path / "config.yaml").write_text(yaml.safe_dump(settings, sort_keys=False, allow_unicode=True), "utf-8")
+        write_lines(self.path / "config.yaml", [yaml.safe_dump(settings, sort_keys=False, allow_unicode=True).strip()])
 
     def store(self, original: Path, copy: Path) -> None:
         """Copy a file or folder from the cache. Checkpoints stay behind."""
@@ -123,6 +143,8 @@ def _copy_whole(original: str, copy: str) -> None:
 def stored_system(stored: dict[str, Any]) -> NeuralSystem:
     hops, text = list(map(stored_hop, stored["hops"])), TextSettings(**stored["text"])
     decode, guard = DecodeSettings(**stored["decode"]), GuardSettings(**stored["guard"])
+    if stored["then"]:
+        check_choice("`then` in system.json", stored["then"], BUNDLED_MODELS)
     return NeuralSystem(hops, text, decode, stored["controls"], guard, stored["then"])
 
 

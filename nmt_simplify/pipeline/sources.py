@@ -11,7 +11,8 @@ from data_prep.built_set import BuiltSet
 from data_prep.corpora import DataSettings, Source
 from data_prep.downloads import fetch, sha256
 from data_prep.errors import UserError, check_choice, naming
-from data_prep.files import BUNDLED, file_on_disk
+from data_prep.files import BUNDLED, check_size, file_on_disk
+from data_prep.limits import check_sentence_length
 from data_prep.progress import track
 from data_prep.readers import read_rows
 from data_prep.synthetic.generator import write_corpus
@@ -30,9 +31,11 @@ def without_paths(source: Source) -> Source:
 
 def read_test_set(source: Source) -> tuple[list[str], list[list[str]]]:
     """The source sentences, and the references set by set. Rows that are blank throughout are no sentences."""
+    check_size(*paths_of(source))
     rows = []
     for number, row in enumerate(read_rows(source), 1):
         texts = [" ".join(text.split()) for text in row]
+        check_sentence_length(max(texts, key=len), f"{source.files[0]}, sentence {number}")
         if len(texts) >= 2 and all(texts):
             rows.append(texts)
         elif any(texts):
@@ -92,6 +95,7 @@ class Sources:
             exclude=self.group("data.exclude", exclude),
             seeds=self._source("data.seeds", data.seeds, 1) if data.seeds and needs_seeds else data.seeds,
         )
+        check_size(*paths_of(*located.exclude.values(), *([located.seeds] if located.seeds and needs_seeds else [])))
         for source in (located.test_sets | located.dev_sets).values():
             read_test_set(source)
             if source.subset:

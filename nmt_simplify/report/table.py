@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from data_prep.files import replacing
 from data_prep.sheets import Value, csv_bytes
 
 
@@ -111,7 +112,8 @@ def write_tables(tables: Sequence[Table], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for number, table in enumerate(tables, 1):
         for name, content in table.files().items():
-            (folder / f"{number:02}-{name}").write_bytes(content)
+            with replacing(folder / f"{number:02}-{name}") as temporary:
+                temporary.write_bytes(content)
 
 
 def markdown_text(text: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from data_prep.errors import check_sentences
+from data_prep.limits import check_sentence_length
 from data_prep.running_text import put_back, sentence_spans, sentences_at
 from nmt_simplify.systems.guard import GuardSettings, problems, simplest_first, unrelated
 from nmt_simplify.systems.steps import Step
@@ -32,11 +33,15 @@ class Chain:
         spans = sentence_spans(text, self.language)
         return put_back(text, spans, self.simplify(sentences_at(text, spans)))
 
-    def trace(self, sentences: Sequence[str]) -> list[Trace]:
+    def trace(self, sentences: Sequence[str], *, lines: Sequence[int] = ()) -> list[Trace]:
+        """`lines` are the sentences' numbers in messages; by default they count from 1."""
         check_sentences(sentences)
+        lines = lines or range(1, len(sentences) + 1)
+        for line, sentence in zip(lines, sentences, strict=True):
+            check_sentence_length(sentence, f"Line {line}")
         traces, best = [Trace(one, one) for one in sentences], self.guard.candidates if self.guard.enabled else 1
         for place, step in enumerate(self.steps):
-            offers = step.candidates([trace.output for trace in traces], sentences, best)
+            offers = step.candidates([trace.output for trace in traces], sentences, best, lines)
             for trace, candidates in zip(traces, offers, strict=True):
                 chosen = self._choose(place, trace, candidates) if self.guard.enabled else candidates[0]
                 trace.hops[step.name] = trace.output = chosen

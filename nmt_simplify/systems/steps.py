@@ -19,8 +19,13 @@ class Step(Protocol):
     language: str  # of its output
     neural: bool
 
-    def candidates(self, texts: Sequence[str], sources: Sequence[str], best: int) -> list[list[str]]:
-        """From 1 to `best` outputs for each text, the best first. `sources` are what the chain was given."""
+    def candidates(
+        self, texts: Sequence[str], sources: Sequence[str], best: int, lines: Sequence[int]
+    ) -> list[list[str]]:
+        """From 1 to `best` outputs for each text, the best first. `sources` are what the chain was given.
+
+        `lines` are the numbers that a warning gives them.
+        """
 
 
 @dataclass
@@ -34,9 +39,11 @@ class NeuralStep:
     def __post_init__(self) -> None:
         self.name, self.language, self.neural = self.direction.target, self.direction.target_language, True
 
-    def candidates(self, texts: Sequence[str], sources: Sequence[str], best: int) -> list[list[str]]:
+    def candidates(
+        self, texts: Sequence[str], sources: Sequence[str], best: int, lines: Sequence[int]
+    ) -> list[list[str]]:
         read = [normalise(text, self.direction.source_language, self.text) for text in texts]
-        found = self.decoder.candidates(read, self.direction, [self.controls] * len(read), best)
+        found = self.decoder.candidates(read, self.direction, [self.controls] * len(read), best, lines)
         # A line with nothing to translate, such as a lone quotation mark, comes back as it was.
         return [
             self._cased(outputs, source) if line else [text.strip()]
@@ -54,5 +61,7 @@ class LexicalStep:
     def __init__(self, model: "BabelFish", name: str = "lexical") -> None:
         self.model, self.name, self.language, self.neural = model, name, model.resources.lang, False
 
-    def candidates(self, texts: Sequence[str], sources: Sequence[str], best: int) -> list[list[str]]:
+    def candidates(
+        self, texts: Sequence[str], sources: Sequence[str], best: int, lines: Sequence[int]
+    ) -> list[list[str]]:
         return [self.model.rewritings(text, best) for text in texts]

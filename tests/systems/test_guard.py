@@ -21,7 +21,7 @@ class Scripted:
     language: str = "nl"
     neural: bool = True
 
-    def candidates(self, texts, sources, best):
+    def candidates(self, texts, sources, best, lines):
         self.read = list(texts)
         return [self.offers[:best] for _ in texts]
 

@@ -34,6 +34,8 @@ _CONCEPTS = """
     ORDER BY share DESC, min(role) = 0 DESC, count(*) DESC,
         (SELECT count(*) FROM atoms WHERE concept = found.concept) DESC, concept
 """
+_TABLE = "CREATE TABLE atoms (key TEXT, concept TEXT, text TEXT, role INTEGER, frequency REAL)"
+_INDEXES = "CREATE INDEX by_key ON atoms (key)", "CREATE INDEX by_concept ON atoms (concept)"
 _WORDINGS = "SELECT text, min(role) FROM atoms WHERE concept = ? AND role != 2 GROUP BY key ORDER BY 2, min(rowid)"
 
 
@@ -41,11 +43,11 @@ def build_index(path: Path, atoms: Iterable[Atom]) -> int:
     """Returns the number of atoms."""
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("PRAGMA journal_mode = OFF")
-        database.execute("CREATE TABLE atoms (key TEXT, concept TEXT, text TEXT, role INTEGER, frequency REAL)")
+        database.execute(_TABLE)
         rows = ((term_key(atom.text), *atom) for atom in atoms if atom.text.strip())
         count = database.executemany("INSERT INTO atoms VALUES (?, ?, ?, ?, ?)", rows).rowcount
-        database.execute("CREATE INDEX by_key ON atoms (key)")
-        database.execute("CREATE INDEX by_concept ON atoms (concept)")
+        for index in _INDEXES:
+            database.execute(index)
     return count
 
 
@@ -59,6 +61,9 @@ class IndexedLexicon:
         except sqlite3.Error as error:
             raise self._damaged(error) from error
         self._ask("PRAGMA trusted_schema = OFF")
+        # A view or a computed column would run someone else's SQL.
+        if {sql for (sql,) in self._ask("SELECT sql FROM sqlite_master")} != {_TABLE, *_INDEXES}:
+            raise self._damaged("it is no index of a lexicon")
 
     def concepts(self, key: str) -> list[Concept]:
         found = self._ask(_CONCEPTS, key)
@@ -79,5 +84,5 @@ class IndexedLexicon:
         except sqlite3.Error as error:
             raise self._damaged(error) from error
 
-    def _damaged(self, error: sqlite3.Error) -> UserError:
+    def _damaged(self, error: sqlite3.Error | str) -> UserError:
         return UserError(f"{self._path} is damaged ({error}). Copy the whole run folder again.")
