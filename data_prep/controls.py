@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import quantiles
 from typing import TYPE_CHECKING
 
 from data_prep.errors import UserError, check_choice, check_range
@@ -86,10 +87,9 @@ def _ratio(feature: str, source: str, target: str, languages: tuple[str, str]) -
         return len(target) / max(1, len(source))
     if feature == "edit":
         return Indel.normalized_similarity(source.lower(), target.lower())
-    before, after = sorted(rarities(source, languages[0])), sorted(rarities(target, languages[1]))
+    before, after = rarities(source, languages[0]), rarities(target, languages[1])
     return _third_quartile(after) / _third_quartile(before) if before and after else 1.0
 
 
-def _third_quartile(ordered: Sequence[float]) -> float:
-    below, share = divmod(0.75 * (len(ordered) - 1), 1)
-    return (1 - share) * ordered[int(below)] + share * ordered[min(int(below) + 1, len(ordered) - 1)]
+def _third_quartile(values: Sequence[float]) -> float:
+    return quantiles(values, method="inclusive")[2] if len(values) > 1 else values[0]

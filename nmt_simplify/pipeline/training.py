@@ -101,8 +101,8 @@ class Training:
 
     def _vocabulary(self, name: str, train: list[Bitext]) -> Path:
         if (engine := self._recipes[name].engine).name == "pretrained":
-            read = [one for _, one in self._plan.models.get(name, [])] if name == "zeroshot" else []
-            varieties = {variety for one in read for variety in (one.source, one.target)} or name.split("-")
+            # The zero-shot model reads each corpus both ways; any other is named after its two varieties.
+            varieties = [one.source for _, one in self._plan.models[name]] if name == "zeroshot" else name.split("-")
             return tokenizer_stage(self._cache, name, engine, sorted({self._data.varieties[one] for one in varieties}))
         return subword_stage(self._cache, name, train, self._plan.tag_position is not None, self._config.subword)
 
