@@ -15,6 +15,7 @@ from nmt_simplify.engines.codec import open_codec
 from nmt_simplify.engines.decoder import Decoder
 from nmt_simplify.engines.pretrained.hub import load_config, load_model, load_tokenizer
 from nmt_simplify.engines.settings import DecodeSettings
+from nmt_simplify.pipeline.augment import Augmenter
 from nmt_simplify.pipeline.cache import Cache
 from nmt_simplify.pipeline.models import tokenizer_stage, train_stage
 from nmt_simplify.pipeline.run import run
@@ -133,6 +134,20 @@ def test_engines_mix_in_one_chain_that_moves_without_its_origin(tiny, quick, set
     sources, outputs = ((moved / f"outputs/demo/{name}.txt").read_text().splitlines() for name in ("source", "output"))
     assert load(moved, guard=False).simplify(sources) == outputs
     assert write_report(Findings([moved], config.score), tmp_path / "report.html")
+
+
+def test_a_pretrained_model_translates_the_synthetic_pairs(tiny, quick, settings, tmp_path, monkeypatch):
+    engines, translate = {}, Augmenter._translate
+
+    def noting(self, sentences, direction):
+        engines[direction.name] = json.loads((self._teacher(direction) / "model.json").read_text())["engine"]
+        return translate(self, sentences, direction)
+
+    monkeypatch.setattr(Augmenter, "_translate", noting)
+    teacher = "engine.name=pretrained", f"engine.model='{tiny}/marian'", "train.steps=0"
+    remedy = ["system=zeroshot", "augment=translate", "augment.sentences=3", "until=train", f"run_dir={tmp_path}/run"]
+    run(settings(*quick, *remedy, *(f"hops.ENMed-NLMed.{one}" for one in teacher)))
+    assert engines == {"ENMed-NLMed": "pretrained", "ENSimp-NLSimp": "native"}
 
 
 def test_the_pretrained_profile_needs_only_simplification_pairs(tiny, settings, task, tmp_path):
