@@ -9,7 +9,7 @@ from nmt_simplify.metrics.faithfulness.checks import Faithfulness
 from nmt_simplify.metrics.measures import Measures, build_metrics
 from nmt_simplify.metrics.resampling import SIGNIFICANCE_LEVEL, Resampler
 from nmt_simplify.metrics.sari import Sari
-from nmt_simplify.metrics.segments import build_segments, with_outputs
+from nmt_simplify.metrics.segments import build_segments, mixes_unicode_forms, with_outputs
 from nmt_simplify.metrics.settings import ScoreSettings
 
 _TRIVIAL = {
@@ -104,6 +104,11 @@ class Comparison:
                 )
         if (faithful := self.scores[system]["faithful"]) < 50:
             yield f"{system} fails a faithfulness check in {100 - faithful:.0f}% of the sentences."
+        if mixed := [number for number, one in enumerate(self.segments[system], 1) if mixes_unicode_forms(one)]:
+            yield (
+                f"The texts for {system} write an accent in two Unicode forms, first in sentence {mixed[0]}. "
+                "Such words count as different: convert all files to NFC."
+            )
 
     @cached_property
     def unrelated_sari(self) -> float | None:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
+from unicodedata import is_normalized, normalize
 
 from data_prep.errors import UserError
 from data_prep.limits import check_sentence_length
@@ -36,6 +37,13 @@ def build_segments(
 def with_outputs(segments: Sequence[Segment], outputs: Sequence[str]) -> list[Segment]:
     pairs = zip(segments, _output_list(outputs, len(segments)), strict=True)
     return [segment._replace(output=output) for segment, output in pairs]
+
+
+def mixes_unicode_forms(segment: Segment) -> bool:
+    """Whether one word stands in two forms that look alike, which the metrics count as two words."""
+    text = " ".join((segment.source, segment.output, *segment.references))
+    words = set() if is_normalized("NFC", text) else set(tokenize(text))
+    return len({normalize("NFC", word) for word in words}) < len(words)
 
 
 def _output_list(outputs: Iterable[str], sentence_count: int) -> list[str]:

@@ -158,3 +158,12 @@ def test_every_snowball_language_can_be_scored():
 def test_other_languages_are_refused_with_the_list_of_codes(lang):
     with pytest.raises(UserError, match="de, el, en"):
         score(SOURCES, OUTPUTS, REFERENCES, lang)
+
+
+def test_accents_in_two_unicode_forms_are_named_as_a_cause():
+    def warned(output, reference):
+        warnings = score(["Stop.", "De zieke."], ["Stop.", output], [["Stop.", reference]], resamples=100)["warnings"]
+        return any("two Unicode forms, first in sentence 2" in warning for warning in warnings)
+
+    assert warned("De patiënt.", "Een patie\u0308nt.")
+    assert not warned("De patie\u0308nt.", "Een patie\u0308nt.")
