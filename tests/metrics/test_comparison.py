@@ -102,4 +102,4 @@ def test_a_missing_or_dying_java_is_a_clear_error(nlgeval, java, message, tmp_pa
         (tmp_path / "java").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(UserError, match=message):
-        NlgEvalMeteor().count(build_segments(["a"], ["a" * 200_000], [["a"]]))
+        NlgEvalMeteor().count(build_segments(["a"], ["a" * 90_000], [["a"]]))
