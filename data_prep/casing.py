@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 
 _WORD = re.compile(r"([^\W\d_]+)")
 _SENTENCE_END = re.compile(r"[.!?][\"')\]]* +[\"'(\[]*$")
-_BEFORE_LOWER_CASE = re.compile(r"([^\W\d_]+)\. (?=[a-z])")
-_BEFORE_CAPITAL = re.compile(r"([^\W\d_]+)\.(?: [A-Z]|$)")
+# Tried only where a word starts: at every letter, a long word would take minutes.
+_BEFORE_STOP = r"(?<![^\W\d_])([^\W\d_]+)\."
+_BEFORE_LOWER_CASE = re.compile(rf"{_BEFORE_STOP}(?= [a-z])")
+_BEFORE_CAPITAL = re.compile(rf"{_BEFORE_STOP}(?= [A-Z]|$)")
 
 
 def learn_casing(sentences: Iterable[str]) -> dict[str, str]:

@@ -28,7 +28,7 @@ VERSIONS = {
     "synthesise": 1,
     "sources": 1,
     "clean": 3,
-    "casing": 1,
+    "casing": 2,
     "similarity": 2,
     "select": 2,
     "subtitles": 1,
