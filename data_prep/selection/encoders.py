@@ -49,10 +49,14 @@ def embed(model: Any, sentences: list[str], batch_size: int = 32) -> NDArray[np.
 
 def embed_unpadded(model: Any, sentences: list[str], batch_size: int) -> NDArray[np.float32]:
     """As `embed`, but each distinct sentence once, beside others with about as many tokens."""
+    from torch.backends import mkldnn
+
     by_length: defaultdict[int, list[str]] = defaultdict(list)
     for sentence in dict.fromkeys(sentences):
         by_length[min(len(_ROUGH_TOKEN.findall(sentence)), _LONG)].append(sentence)
-    vectors = np.vstack([embed(model, alike, batch_size) for alike in by_length.values()])
+    # oneDNN keeps a kernel for each batch shape, so memory would grow with the corpus. It is no faster here.
+    with mkldnn.flags(enabled=False, allow_tf32=None):
+        vectors = np.vstack([embed(model, alike, batch_size) for alike in by_length.values()])
     rows = {sentence: row for row, sentence in enumerate(chain(*by_length.values()))}
     return vectors[[rows[sentence] for sentence in sentences]]
 
