@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,6 +79,11 @@ def open_runs(folders: Sequence[str | os.PathLike[str]]) -> list[FinishedRun]:
         FinishedRun(Path(given).expanduser(), path.name if names.count(path.name) == 1 else given)
         for path, given in paths.items()
     ]
+
+
+def joint_note(runs: Sequence[FinishedRun]) -> str:
+    """Each sentence of the runs' notes, once."""
+    return " ".join(dict.fromkeys(one for run in runs for one in re.split(r"(?<=\.) ", run.note) if one))
 
 
 def shared_sets(runs: Sequence[FinishedRun]) -> list[SharedSet]:

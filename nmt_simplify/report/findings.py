@@ -7,7 +7,7 @@ from typing import Any
 from nmt_simplify.metrics.comparison import Comparison
 from nmt_simplify.metrics.meaning import Meaning
 from nmt_simplify.metrics.settings import ScoreSettings
-from nmt_simplify.pipeline.finished import FinishedRun, SharedSet, open_runs, shared_sets
+from nmt_simplify.pipeline.finished import FinishedRun, SharedSet, joint_note, open_runs, shared_sets
 from nmt_simplify.report.hops import Step, trace
 
 
@@ -15,7 +15,7 @@ class Findings:
     def __init__(self, folders: Sequence[str | os.PathLike[str]], settings: ScoreSettings) -> None:
         self.runs, self.settings = open_runs(folders), settings
         self.sets = shared_sets(self.runs)
-        self.note = " ".join(dict.fromkeys(run.note for run in self.runs if run.note))
+        self.note = joint_note(self.runs)
         self._comparisons: dict[str, Comparison] = {}
 
     def comparison(self, shared: SharedSet) -> Comparison:

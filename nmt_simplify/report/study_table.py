@@ -15,7 +15,7 @@ from nmt_simplify.metrics.over_seeds import mean_over_seeds
 from nmt_simplify.metrics.resampling import Resampler
 from nmt_simplify.metrics.sari import Sari
 from nmt_simplify.metrics.segments import build_segments, with_outputs
-from nmt_simplify.pipeline.finished import FinishedRun, SharedSet, shared_sets
+from nmt_simplify.pipeline.finished import FinishedRun, SharedSet, joint_note, shared_sets
 from nmt_simplify.report.labels import system_label
 from nmt_simplify.report.table import Cell, Estimate, PValue, Table
 
@@ -35,7 +35,7 @@ def study_table(title: str, rows: Mapping[str, Sequence[FinishedRun]], resampler
         "randomisation test over sentences, against the test set's first row; it takes the seeds as given, and is not "
         "corrected for the number of tests. Refused: the guard took none of a step's outputs."
     )
-    return Table(title, _HEADER, lines, " ".join([note, *dict.fromkeys(run.note for run in runs)]).strip())
+    return Table(title, _HEADER, lines, f"{note} {joint_note(runs)}".strip())
 
 
 def _lines(shared: SharedSet, rows: Mapping[str, Sequence[FinishedRun]], resampler: Resampler) -> Iterator[list[Cell]]:
