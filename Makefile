@@ -11,7 +11,7 @@ NMT_SIMPLIFY_OPENNMT ?= .venv-opennmt
 OPUSFILTER_VENV ?= .venv-opusfilter
 
 .PHONY: install opennmt demo pivot zeroshot lexical study gpu-check test
-.PHONY: bench-train bench-quality bench-decode bench-select bench-clean bench-lexical
+.PHONY: bench-train bench-quality bench-decode bench-select bench-clean bench-scale bench-lexical
 
 install: $(INSTALLED)
 
@@ -58,6 +58,9 @@ bench-select: $(INSTALLED)
 
 bench-clean: $(INSTALLED) $(OPUSFILTER_VENV)/.installed
 	OPUSFILTER=$(OPUSFILTER_VENV)/bin/opusfilter $(BIN)/python -m experiments.bench.cleaning $(ARGS)
+
+bench-scale: $(INSTALLED)
+	$(BIN)/python -m experiments.bench.scale $(ARGS)
 
 bench-lexical: $(INSTALLED)
 	$(BIN)/python experiments/bench_lexical.py

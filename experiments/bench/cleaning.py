@@ -3,11 +3,8 @@
 import os
 import random
 import re
-import resource
 import time
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,12 +16,17 @@ from data_prep.corpora import Corpus, DataSettings, Source
 from data_prep.files import read_lines, write_lines
 from data_prep.readers import read_rows
 from data_prep.workers import cores
-from experiments.bench.common import conclude, in_turn, output_of, real_data, settings
+from experiments.bench.common import afresh, conclude, in_turn, output_of, real_data, settings
 from nmt_simplify.pipeline.cache import Cache
 from nmt_simplify.pipeline.clean import clean_stage
 
 SMALL, LARGE, OPENSUBTITLES = 400_000, 4_000_000, 37_200_621
 REPEATED = 0.1
+
+
+def everyday_pairs(data: DataSettings) -> list[tuple[str, str]]:
+    parts = data.corpora["everyday"].parts.values()
+    return [(" ".join(one.split()), " ".join(other.split())) for part in parts for one, other in read_rows(part)]
 
 
 def write_corpus(real: list[tuple[str, str]], size: int, folder: Path) -> list[str]:
@@ -37,20 +39,12 @@ def write_corpus(real: list[tuple[str, str]], size: int, folder: Path) -> list[s
     return [str(folder / f"{size}.{language}") for language in ("en", "nl")]
 
 
-def clean(files: list[str], rules: CleanSettings) -> tuple[float, int, float]:
-    """The stage's seconds, its pairs, and the process's peak memory in GB."""
+def clean(files: list[str], rules: CleanSettings) -> int:
+    """The number of pairs that the stage keeps."""
     corpus = Corpus("EN", "NL", {"subtitles": Source(files)})
     data = DataSettings({"EN": "en", "NL": "nl"}, ["EN", "NL"], {"pairs": corpus})
     with TemporaryDirectory() as cache:
-        start = time.perf_counter()
-        kept = clean_stage(Cache(Path(cache)), "pairs", data, rules).counts["out"]
-        return time.perf_counter() - start, kept, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-
-
-def clean_afresh(files: list[str], rules: CleanSettings) -> tuple[float, int, float]:
-    # Forked from a new process, since a spawned one would inherit this one's peak memory.
-    with ProcessPoolExecutor(1, get_context("forkserver")) as process:
-        return process.submit(clean, files, rules).result()
+        return clean_stage(Cache(Path(cache)), "pairs", data, rules).counts["out"]
 
 
 def opusfilter_steps(files: list[str], rules: CleanSettings) -> list[dict[str, object]]:
@@ -86,8 +80,7 @@ def opusfilter_steps(files: list[str], rules: CleanSettings) -> list[dict[str, o
 
 def main() -> None:
     config, kept = settings("profile=open"), {}
-    parts = real_data(config).corpora["everyday"].parts.values()
-    real = [(" ".join(one.split()), " ".join(other.split())) for part in parts for one, other in read_rows(part)]
+    real = everyday_pairs(real_data(config))
     with TemporaryDirectory() as name:
         small, large = map(partial(write_corpus, real, folder=(folder := Path(name))), [SMALL, LARGE])
         steps = {"common": {"output_directory": name}, "steps": opusfilter_steps(small, config.clean)}
@@ -104,13 +97,13 @@ def main() -> None:
             return SMALL / seconds
 
         def own() -> float:
-            seconds, kept["clean"], memory[SMALL] = clean_afresh(small, config.clean)
+            seconds, kept["clean"], memory[SMALL] = afresh(clean, small, config.clean)
             return SMALL / seconds
 
         memory: dict[int, float] = {}
         print(f"{SMALL:,} pairs, made of {len(real):,} real ones")
         rates = in_turn({f"OpusFilter, {cores()} processes": peer, "clean, 1 process": own}, "pairs/s", rounds=3)
-        seconds, _, memory[LARGE] = clean_afresh(large, config.clean)
+        seconds, _, memory[LARGE] = afresh(clean, large, config.clean)
     print("pairs kept:", ", ".join(f"{name} {count:,}" for name, count in kept.items()))
     projected = memory[LARGE] + (memory[LARGE] - memory[SMALL]) / (LARGE - SMALL) * (OPENSUBTITLES - LARGE)
     print(f"clean on {LARGE:,} pairs: {LARGE / seconds:,.0f} pairs/s")

@@ -2,11 +2,16 @@
 
 import os
 import platform
+import resource
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from data_prep.corpora import DataSettings
 from data_prep.errors import UserError
@@ -46,6 +51,13 @@ def in_turn(contenders: dict[str, Callable[[], float]], unit: str, rounds: int) 
     return [median(measured) for measured in rates.values()]
 
 
+def afresh(work: Callable[..., Any], *arguments: object) -> tuple[float, Any, float]:
+    """The work's seconds, its result and its peak memory in GB, in a process of its own."""
+    # Forked from a new process, since a spawned one would inherit this one's peak memory.
+    with ProcessPoolExecutor(1, get_context("forkserver")) as process:
+        return process.submit(_measured, work, *arguments).result()
+
+
 def conclude(own: float, peer: float) -> None:
     import torch
 
@@ -53,6 +65,12 @@ def conclude(own: float, peer: float) -> None:
     processor = next((line.partition(": ")[2] for line in about if line.startswith("model name")), platform.machine())
     card = torch.cuda.get_device_name() if torch.cuda.is_available() else "no GPU"
     print(f"hardware: {cores()} cores of {processor}, {card}\nratio={own / peer:.2f}")
+
+
+def _measured(work: Callable[..., Any], *arguments: object) -> tuple[float, Any, float]:
+    start = time.perf_counter()
+    result = work(*arguments)
+    return time.perf_counter() - start, result, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
 
 
 def _listed(rates: Sequence[float]) -> str:
