@@ -63,7 +63,7 @@ bench-scale: $(INSTALLED)
 	$(BIN)/python -m experiments.bench.scale $(ARGS)
 
 bench-lexical: $(INSTALLED)
-	$(BIN)/python experiments/bench_lexical.py
+	$(BIN)/python -m experiments.bench_lexical
 
 # kenlm needs a C++ compiler, which the other targets must do without.
 test: $(INSTALLED)

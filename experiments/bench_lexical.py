@@ -5,8 +5,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -14,6 +12,7 @@ from tempfile import TemporaryDirectory
 from data_prep.corpora import Source
 from data_prep.files import read_lines, write_lines
 from data_prep.readers import read_rows
+from experiments.bench.common import afresh
 from nmt_simplify import load
 from nmt_simplify.config import load_configs
 from nmt_simplify.lexical.drugs import Drugs
@@ -60,18 +59,9 @@ def write_mrconso(rows: int, folder: Path) -> None:
     write_lines(folder / "MRCONSO.RRF", lines)
 
 
-def measured(job: Callable[..., str], *arguments: object) -> str:
-    start = time.perf_counter()
-    name = job(*arguments)
-    # Not getrusage, whose peak a new process inherits. This needs Linux.
-    peak = next(line for line in read_lines(Path("/proc/self/status")) if line.startswith("VmHWM"))
-    return f"{name}: {time.perf_counter() - start:.1f} s, {int(peak.split()[1]) / 1e6:.2f} GB"
-
-
 def print_measured(job: Callable[..., str], *arguments: object) -> None:
-    """In a process of its own, so that the peak memory is this job's."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        print(pool.submit(measured, job, *arguments).result())
+    seconds, name, memory = afresh(job, *arguments)
+    print(f"{name}: {seconds:.1f} s, {memory:.2f} GB")
 
 
 def main(scratch: Path) -> None:
