@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import os
-import sys
 from functools import cache
 from pathlib import Path
 
@@ -49,12 +48,26 @@ def fetch(download: Download) -> Path:
     return path
 
 
+def fetch_weights_once() -> None:
+    """Call this before loading a model. Beside a pytorch_model.bin, transformers would also fetch a converted copy."""
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+
+
 def _download(url: str, path: Path, expected: str | None) -> None:
     import pooch
+    from filelock import FileLock
+
+    from data_prep.resumable import ResumableDownload
 
     log.info("Downloading %s", url)
     pooch.get_logger().setLevel(logging.WARNING)
+    downloader = ResumableDownload(path) if url.startswith(("http://", "https://")) else None
     try:
-        pooch.retrieve(url, expected, fname=path.name, path=path.parent, progressbar=sys.stderr.isatty())
+        # The jobs of a sweep would otherwise write to the same part. pooch keeps a file that another has fetched.
+        with FileLock(path.with_name(path.name + ".lock")):
+            pooch.retrieve(url, expected, fname=path.name, path=path.parent, downloader=downloader)
     except (OSError, ValueError) as error:
-        raise UserError(f"The download failed ({error}). Get {url} in another way, and put it at {path}") from error
+        raise UserError(
+            f"The download failed ({error}). The same command tries again, from where it stopped. "
+            f"Or get {url} in another way, and put it at {path}"
+        ) from error

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from data_prep.files import write_lines
-from data_prep.pairs import Pair, read_pairs
-from data_prep.selection.search import Shard, top_k_mask
+from data_prep.pairs import Pair
+from data_prep.selection.nearest import top_k_mask
+from data_prep.selection.search import Shard
 from data_prep.selection.settings import SelectSettings
 
 
@@ -20,15 +22,10 @@ def choose(shards: Sequence[Path], settings: SelectSettings) -> NDArray[np.void]
     matches = np.concatenate([shard.top_k(settings.top_k) if per_seed else shard.matches for shard in stored])
     matches = matches[matches["line"].argsort()]
     if settings.method == "global":
-        matches = matches[top_k_mask(matches["score"][None], settings.pairs)[0]]
+        matches = matches[top_k_mask(torch.from_numpy(matches["score"].copy())[None], settings.pairs)[0].numpy()]
     elif settings.method == "threshold":
         matches = matches[matches["score"] >= settings.threshold]
     return matches
-
-
-def pairs_at(corpus: Path, lines: NDArray[np.int64]) -> Iterator[Pair]:
-    wanted = set(lines.tolist())
-    return (pair for line, pair in enumerate(read_pairs(corpus)) if line in wanted)
 
 
 def write_similarities(path: Path, matches: NDArray[np.void], pairs: Iterator[Pair], seeds: Sequence[str]) -> None:

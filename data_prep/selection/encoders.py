@@ -1,8 +1,8 @@
-"""Cosine similarity to the seeds, by sentence-transformers or TF-IDF."""
+"""Sentence embeddings, by sentence-transformers."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from data_prep.downloads import fetch_weights_once
 from data_prep.errors import UserError
+from data_prep.gpu import gpu_fault
 
-# Sentences in; a (seeds, sentences) matrix out.
-Similarity = Callable[[list[str]], NDArray[np.float32]]
 Embed = Callable[[list[str]], NDArray[np.float32]]
 
 _ROUGH_TOKEN = re.compile(r"\w{1,10}|\S")
@@ -24,7 +24,8 @@ _LONG = 40
 def _load(name: str) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    return SentenceTransformer(name)
+    fetch_weights_once()
+    return SentenceTransformer(name, device="cpu" if gpu_fault() else None)
 
 
 release_embedding_model = _load.cache_clear
@@ -59,16 +60,3 @@ def embed_unpadded(model: Any, sentences: list[str], batch_size: int) -> NDArray
         vectors = np.vstack([embed(model, alike, batch_size) for alike in by_length.values()])
     rows = {sentence: row for row, sentence in enumerate(chain(*by_length.values()))}
     return vectors[[rows[sentence] for sentence in sentences]]
-
-
-def sbert_similarity(embed: Embed, seed_vectors: NDArray[np.float32]) -> Similarity:
-    return lambda sentences: seed_vectors @ embed(sentences).T
-
-
-def tfidf_similarity(seeds: list[str], background: Iterable[str]) -> Similarity:
-    """`background` is a sample of the corpus, which tells which words are common."""
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
-    vectorizer = TfidfVectorizer(token_pattern=r"\w+", dtype=np.float32).fit(chain(seeds, background))
-    seed_vectors = vectorizer.transform(seeds)
-    return lambda sentences: (seed_vectors @ vectorizer.transform(sentences).T).toarray()

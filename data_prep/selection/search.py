@@ -2,50 +2,31 @@
 
 import logging
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from data_prep.files import read_lines, replacing
 from data_prep.progress import track
-from data_prep.selection.encoders import (
-    Similarity,
-    embed_unpadded,
-    load_embedding_model,
-    sbert_similarity,
-    tfidf_similarity,
-)
+from data_prep.selection.encoders import embed_unpadded, load_embedding_model
 from data_prep.selection.first_pass import FirstPass
+from data_prep.selection.nearest import NearestSentences, nearest_seeds, top_k_mask
+from data_prep.selection.pool import Lines, Pool, sample_lines
 from data_prep.selection.settings import SelectSettings
+from data_prep.selection.similarity import EmbeddingSimilarity, Similarity, TfidfSimilarity
 from data_prep.workers import spread
 
 log = logging.getLogger(__name__)
 
-Lines = NDArray[np.int64]
 # One for each searched line (from 0): its nearest seed, and their similarity.
 MATCH = np.dtype([("line", np.int64), ("seed", np.int32), ("score", np.float32)])
-# An embedding changes by about 1e-7 with the batch that it is in, so scores this close are ties.
-_TIE = 1e-5
 _CHUNK = 8192
-_STORED_NEAREST = 2**21
-
-
-class Pool(NamedTuple):
-    """One side of a file of pairs."""
-
-    path: Path
-    size: int
-    side: int
-
-    def sentences(self, lines: Lines) -> Iterator[str]:
-        wanted = np.zeros(lines[-1] + 1, dtype=np.bool_)
-        wanted[lines] = True
-        return (line.split("\t")[self.side] for line in compress(read_lines(self.path), wanted.tobytes()))
 
 
 class Shard(NamedTuple):
@@ -56,30 +37,8 @@ class Shard(NamedTuple):
 
     def top_k(self, k: int) -> NDArray[np.void]:
         """The matches that are among any seed's k nearest."""
-        return self.matches[np.unique(self.nearest_places[top_k_mask(self.nearest_scores, k)])]
-
-
-def sample_lines(corpus_size: int, sample: int, seed: int) -> NDArray[np.int64]:
-    return np.random.default_rng(seed).permutation(corpus_size)[:sample]
-
-
-def top_k_mask(scores: NDArray[np.float32], k: int) -> NDArray[np.bool_]:
-    """Marks the k highest scores of each row. Of tied scores, the first ones win."""
-    if scores.shape[1] <= k:
-        return np.ones(scores.shape, dtype=np.bool_)
-    kth = np.partition(scores, -k, axis=1)[:, [-k]]
-    above = scores > kth + _TIE
-    tied = ~above & (scores >= kth - _TIE)
-    places_left = k - above.sum(axis=1, keepdims=True)
-    crowded = np.flatnonzero(tied.sum(axis=1) > places_left[:, 0])
-    tied[crowded] &= tied[crowded].cumsum(axis=1, dtype=np.int32) <= places_left[crowded]
-    mask: NDArray[np.bool_] = above | tied
-    return mask
-
-
-def depth(seeds: int, top_k: int) -> int:
-    """How many of each seed's nearest a shard stores: enough that another k needs no new embedding."""
-    return max(top_k, _STORED_NEAREST // seeds)
+        nearest = top_k_mask(torch.from_numpy(self.nearest_scores), k).numpy()
+        return self.matches[np.unique(self.nearest_places[nearest])]
 
 
 def search_shards(
@@ -87,56 +46,69 @@ def search_shards(
 ) -> None:
     """Write each shard's matches to `folder`, unless they are there."""
     sample = sample_lines(pool.size, settings.sample, seed)
-    shards = [np.sort(lines) for lines in np.array_split(sample, settings.shards) if len(lines)]
-    paths = (folder / f"shard-{number:04d}.npz" for number in range(1, len(shards) + 1))
-    due = [(path, lines) for path, lines in zip(paths, shards, strict=True) if not path.exists()]
+    parts = [np.sort(lines) for lines in np.array_split(sample, settings.shards) if len(lines)]
+    del sample
+    shards = {folder / f"shard-{number:04d}.txt": lines for number, lines in enumerate(parts, 1)}
+    background = next(iter(shards))  # the first shard also shows which words are common
+    due = [(texts, lines) for texts, lines in shards.items() if not texts.with_suffix(".npz").exists()]
+    pool.deal({background: shards[background]} | dict(due))
     shares = [due[worker::workers] for worker in range(min(workers, len(due)))]
-    spread([partial(_search_each, pool, seeds, settings, shards[0], share) for share in shares], workers)
+    spread([partial(_search_each, seeds, settings, background, share) for share in shares], workers)
+    for texts in shards:
+        texts.unlink(missing_ok=True)
 
 
 def _search_each(
-    pool: Pool, seeds: list[str], settings: SelectSettings, background: Lines, shards: list[tuple[Path, Lines]]
+    seeds: list[str], settings: SelectSettings, background: Path, shards: list[tuple[Path, Lines]]
 ) -> None:
     first_pass = None
+    similarity: Similarity
     if settings.encoder == "tfidf":
-        similarity = tfidf_similarity(seeds, pool.sentences(background))
+        similarity = TfidfSimilarity(seeds, read_lines(background))
     else:
-        embed = partial(embed_unpadded, load_embedding_model(settings.model), batch_size=settings.batch_size)
+        model = load_embedding_model(settings.model)
+        embed = partial(embed_unpadded, model, batch_size=settings.batch_size)
         seed_vectors = embed(seeds)
-        similarity = sbert_similarity(embed, seed_vectors)
+        similarity = EmbeddingSimilarity(embed, seed_vectors, model.device)
         if settings.first_pass:
-            first_pass = FirstPass(embed, seeds, seed_vectors, list(pool.sentences(background)))
-    for path, lines in shards:
-        name = f"shard {int(path.stem.removeprefix('shard-'))}"
+            first_pass = FirstPass(embed, seeds, seed_vectors, list(read_lines(background)))
+    for texts, lines in shards:
+        name = f"shard {int(texts.stem.removeprefix('shard-'))}"
         log.info("select: %s of %d, %d sentences", name, settings.shards, len(lines))
+        sentences = read_lines(texts)
         if first_pass and settings.first_pass:
-            lines = shortlist(pool, lines, first_pass, settings.first_pass)
-        found = search(pool, lines, similarity, len(seeds), depth(len(seeds), settings.top_k), name)
-        with replacing(path) as temporary:
+            promising = shortlist(read_lines(texts), first_pass, settings.first_pass)
+            sentences, lines = compress(sentences, promising.tobytes()), lines[promising]
+        found = search(track(sentences, name, len(lines)), lines, similarity, settings.depth(len(seeds)))
+        with replacing(texts.with_suffix(".npz")) as temporary:
             np.savez(temporary, **found._asdict())
 
 
-def shortlist(pool: Pool, lines: Lines, first_pass: FirstPass, share: float) -> Lines:
-    promise = first_pass.promise(_chunks(pool.sentences(lines)))
-    return np.sort(lines[np.argsort(-promise, kind="stable")[: math.ceil(share * len(lines))]])
+def shortlist(sentences: Iterable[str], first_pass: FirstPass, share: float) -> NDArray[np.bool_]:
+    """Marks the most promising share of the sentences."""
+    promise = first_pass.promise(_chunks(sentences))
+    promising = np.zeros(len(promise), dtype=np.bool_)
+    promising[np.argsort(-promise, kind="stable")[: math.ceil(share * len(promise))]] = True
+    return promising
 
 
-def search(pool: Pool, lines: Lines, similarity: Similarity, seeds: int, depth: int, name: str) -> Shard:
+def search(sentences: Iterable[str], lines: Lines, similarity: Similarity, depth: int) -> Shard:
+    """Compare the sentences, which stand on these lines of the corpus, with every seed."""
+    nearest = NearestSentences(similarity.seeds, depth, similarity.device)
     matches = np.zeros(len(lines), dtype=MATCH)
     matches["line"] = lines
-    best_scores, best_places = np.empty((seeds, 0), np.float32), np.empty((seeds, 0), np.int32)
-    start = 0
-    for chunk in _chunks(track(pool.sentences(lines), name, len(lines))):
-        places = np.arange(start, start := start + len(chunk), dtype=np.int32)
-        scores = similarity(chunk)
-        matches["seed"][places], matches["score"][places] = scores.argmax(axis=0), scores.max(axis=0)
-        best_places = np.hstack([best_places, np.broadcast_to(places, scores.shape)])
-        best_scores = np.hstack([best_scores, scores])
-        keep = top_k_mask(best_scores, depth)
-        best_scores, best_places = best_scores[keep].reshape(seeds, -1), best_places[keep].reshape(seeds, -1)
-    return Shard(matches, best_scores, best_places)
+    done = 0
+    for chunk in _chunks(sentences):
+        for scores in similarity.scores(chunk):
+            nearest.add(scores)
+            own = matches[done : done + len(scores)]
+            own["score"], own["seed"] = nearest_seeds(scores)
+            done += len(scores)
+    scores, places = nearest.result()
+    return Shard(matches, scores.cpu().numpy(), places.cpu().numpy())
 
 
-def _chunks(sentences: Iterator[str]) -> Iterator[list[str]]:
-    while chunk := list(islice(sentences, _CHUNK)):
+def _chunks(sentences: Iterable[str]) -> Iterator[list[str]]:
+    remaining = iter(sentences)
+    while chunk := list(islice(remaining, _CHUNK)):
         yield chunk

@@ -2,6 +2,8 @@ from dataclasses import dataclass
 
 from data_prep.errors import UserError, check_choice, check_range
 
+_STORED_NEAREST = 2**21
+
 
 @dataclass
 class SelectSettings:
@@ -28,3 +30,7 @@ class SelectSettings:
     @property
     def uses_similarity(self) -> bool:
         return self.method not in ("random", "none")
+
+    def depth(self, seeds: int) -> int:
+        """How many of each seed's nearest a shard stores: enough that another k needs no new embedding."""
+        return max(self.top_k, _STORED_NEAREST // seeds)

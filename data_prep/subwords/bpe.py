@@ -4,7 +4,10 @@ A joiner on a piece says that no space stood on that side. A character that trai
 """
 
 import io
+import logging
 import random
+import sys
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stderr
@@ -18,10 +21,30 @@ from subword_nmt.learn_bpe import learn_bpe
 from data_prep.files import read_lines, write_lines
 from data_prep.text import tokenise
 
+log = logging.getLogger(__name__)
+
 JOINER = "￭"
 _BYTE_PIECES = [f"<0x{byte:02X}>" for byte in range(256)]
 _BYTE_OF = {piece: byte for byte, piece in enumerate(_BYTE_PIECES)}
 _HEADER = "#version: 0.2"
+_REPORT_SECONDS = 20
+
+
+class _ReportedMerges(io.StringIO):
+    """The file to which subword-nmt writes each merge. It logs the progress, also from a worker or into a job's log."""
+
+    def __init__(self, name: str, size: int) -> None:
+        super().__init__()
+        self._name, self._size, self._merges = name, size, -1  # the first line is a header
+        self._standard_error, self._reported = sys.stderr, time.monotonic()
+
+    def write(self, line: str) -> int:
+        self._merges += 1
+        if time.monotonic() - self._reported >= _REPORT_SECONDS:
+            self._reported = time.monotonic()
+            with redirect_stderr(self._standard_error):  # subword-nmt's own output is being discarded
+                log.info("subword %s: %s of %s merges", self._name, f"{self._merges:,}", f"{self._size:,}")
+        return super().write(line)
 
 
 class BytePairEncoding:
@@ -33,14 +56,14 @@ class BytePairEncoding:
         self._encode_word = lru_cache(maxsize=500_000)(self._known_pieces)
 
     @classmethod
-    def learn(cls, sentences: Iterable[str], size: int, folder: Path) -> tuple[list[str], int]:
+    def learn(cls, sentences: Iterable[str], size: int, folder: Path, name: str) -> tuple[list[str], int]:
         """Write the model, and return its pieces and the number of merges."""
         words = Counter(word for sentence in sentences for word in sentence.split())
         tokens: Counter[str] = Counter()
         for word, count in words.items():
             for token in tokenise(word):
                 tokens[token] += count
-        codes = io.StringIO()
+        codes = _ReportedMerges(name, size)
         if entries := [f"{token} {count}" for token, count in tokens.items() if len(token) > 1]:
             with redirect_stderr(io.StringIO()):
                 learn_bpe(entries, codes, size, is_dict=True)

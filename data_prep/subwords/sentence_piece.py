@@ -19,7 +19,7 @@ class SentencePiece:
         self._processor = SentencePieceProcessor(model_proto=(folder / _MODEL).read_bytes())
 
     @classmethod
-    def learn(cls, sentences: Iterable[str], size: int, folder: Path) -> tuple[list[str], int]:
+    def learn(cls, sentences: Iterable[str], size: int, folder: Path, name: str) -> tuple[list[str], int]:
         """Write the model, and return its pieces and their number."""
         try:
             with (folder / _MODEL).open("wb") as stream:

@@ -62,11 +62,15 @@ def add_controls(folder: Path, pieces: Sequence[str]) -> None:
 
 
 def learn_vocabulary(
-    sentences: Iterable[str], tagged: Mapping[str, Iterable[str]], settings: SubwordSettings, folder: Path
+    sentences: Iterable[str],
+    tagged: Mapping[str, Iterable[str]],
+    settings: SubwordSettings,
+    folder: Path,
+    model: str = "",
 ) -> None:
     """`tagged` gives each tag with the sentences of its variety; a model of one direction has none."""
     method = _METHODS[settings.method]
-    pieces, size = method.learn(sentences, settings.size, folder)
+    pieces, size = method.learn(sentences, settings.size, folder, model)
     if size < settings.size:
         log.info("subword.size is %d, but the training text allows only %d.", settings.size, size)
     pieces = [piece for piece in pieces if piece not in SPECIALS]

@@ -11,8 +11,8 @@ from data_prep.progress import log_to_standard_error
 from data_prep.subwords.vocabulary import END, Vocabulary
 from experiments.bench.common import TATOEBA, conclude, in_turn, output_of, settings
 from nmt_simplify.config import Config
-from nmt_simplify.engines.ctranslate import decoding_device
 from nmt_simplify.engines.decoder import Decoder
+from nmt_simplify.engines.decoding_device import decoding_device
 from nmt_simplify.engines.opennmt.options import Tokens, model_options
 from nmt_simplify.engines.opennmt.remote import opennmt_python
 from nmt_simplify.engines.task import Bitext

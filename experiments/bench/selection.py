@@ -3,15 +3,18 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 from sentence_transformers.util import semantic_search
 
 from data_prep.readers import read_rows
-from data_prep.selection.encoders import embed_unpadded, load_embedding_model, sbert_similarity
+from data_prep.selection.encoders import embed_unpadded, load_embedding_model
 from data_prep.selection.first_pass import FirstPass
-from data_prep.selection.search import Pool, Shard, depth, sample_lines, search, shortlist
+from data_prep.selection.pool import pairs_at, sample_lines
+from data_prep.selection.search import Shard, search, shortlist
+from data_prep.selection.similarity import EmbeddingSimilarity
 from data_prep.text import normalise
 from experiments.bench.common import conclude, in_turn, real_data, settings
 from nmt_simplify.pipeline.cache import Cache
@@ -25,13 +28,13 @@ def main() -> None:
     config = settings("profile=open", "select.sample=55000", "select.top_k=1", "select.first_pass=0.1")
     data, select = real_data(config), config.select
     cleaned = clean_stage(Cache(Path(config.cache_dir)), "everyday", data, config.clean)
-    pool = Pool(cleaned.folder / PAIRS, cleaned.counts["out"], 0)
-    lines = np.sort(sample_lines(pool.size, select.sample, data.seed))
+    lines = np.sort(sample_lines(cleaned.counts["out"], select.sample, data.seed))
+    sentences = [pair.source for pair in pairs_at(cleaned.folder / PAIRS, lines)]
     seeds = [seed for (row,) in read_rows(data.seeds) if (seed := normalise(row, "en", config.clean.text))]
     model = load_embedding_model(select.model)
     embed = partial(embed_unpadded, model, batch_size=select.batch_size)
     seed_vectors = embed(seeds)  # untimed on both sides: at full size it is a thousandth of the work
-    similarity, stored = sbert_similarity(embed, seed_vectors), depth(len(seeds), select.top_k)
+    similarity, stored = EmbeddingSimilarity(embed, seed_vectors, model.device), select.depth(len(seeds))
     found = {}
 
     def rate_of(work: Callable[[], object]) -> Callable[[], float]:
@@ -43,15 +46,16 @@ def main() -> None:
         return rate
 
     def plain() -> list[list[dict[str, float]]]:
-        vectors = model.encode(list(pool.sentences(lines)), batch_size=select.batch_size)
+        vectors = model.encode(sentences, batch_size=select.batch_size)
         return semantic_search(seed_vectors, vectors, top_k=select.top_k)
 
     def exact() -> Shard:
-        return search(pool, lines, similarity, len(seeds), stored, "exact")
+        return search(sentences, lines, similarity, stored)
 
     def quick() -> Shard:
-        first_pass = FirstPass(embed, seeds, seed_vectors, list(pool.sentences(lines)))
-        return search(pool, shortlist(pool, lines, first_pass, select.first_pass), similarity, len(seeds), stored, "")
+        first_pass = FirstPass(embed, seeds, seed_vectors, sentences)
+        promising = shortlist(sentences, first_pass, select.first_pass)
+        return search(compress(sentences, promising), lines[promising], similarity, stored)
 
     print(f"{len(lines):,} sentences, {len(seeds):,} seeds, k={select.top_k}, {select.model}")
     works = {"encode + semantic_search": plain, "exact": exact, f"first pass {select.first_pass}": quick}

@@ -22,14 +22,15 @@ class Checkpoints:
 
     def save(self, learner: Learner, progress: Progress) -> None:
         """Write before deleting, so that a kill at any point leaves every file that the stored history needs."""
-        history = progress.history
-        if history and history[-1]["step"] == progress.step:
-            with replacing(self._path(history[-1])) as temporary:
-                save_file(learner.weights(), temporary)
         with replacing(self._state) as temporary:
             save_file(learner.state(), temporary, {"progress": json.dumps(progress)})
-        for validation in best_first(history, self._metric)[self._keep :]:
+        for validation in best_first(progress.history, self._metric)[self._keep :]:
             self._path(validation).unlink(missing_ok=True)
+
+    def keep_weights(self, learner: Learner, validation: Validation) -> None:
+        """Store the weights that were just validated. The next `save` deletes them unless they are among the best."""
+        with replacing(self._path(validation)) as temporary:
+            save_file(learner.weights(), temporary)
 
     def resume(self, learner: Learner) -> Progress:
         """Restore the learner, if there is a state."""

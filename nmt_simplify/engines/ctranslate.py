@@ -1,20 +1,24 @@
 """CTranslate2: how a Transformer of any engine is written for it, and beam search through it."""
 
-import ctypes
 import logging
-import sys
+import re
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
+from data_prep.files import read_json
+from data_prep.gpu import release_gpu_memory
+from data_prep.subwords.vocabulary import SPECIALS
 from data_prep.workers import cores
+from nmt_simplify.engines.decoding_device import decoding_device
 from nmt_simplify.engines.settings import NORM_EPSILON, DecodeSettings, ModelSettings
 
 log = logging.getLogger(__name__)
 
 FOLDER = "ctranslate2"
-_CUBLAS = "cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12"
+# On a GPU, the time of `suppress_sequences` grows with the square of their number.
+_MOST_SUPPRESSED = 16
+_OUT_OF_MEMORY = re.compile("out of memory|ALLOC_FAILED|bad_alloc")
 
 
 def empty_spec(model: ModelSettings) -> Any:
@@ -34,57 +38,75 @@ def save_spec(spec: Any, pieces: list[str], model_folder: Path) -> None:
     spec.save(str(model_folder / FOLDER))
 
 
-@cache
-def decoding_device(wanted: str) -> str:
-    """The GPU if CTranslate2 can use it. Its wheel needs CUDA 12's cuBLAS, whichever CUDA torch brings."""
-    import ctranslate2
-
-    if wanted == "cpu":
-        return "cpu"
-    if ctranslate2.get_cuda_device_count() == 0:
-        if wanted == "cuda":
-            log.warning("decode.device is cuda, but there is no GPU. Decoding on the CPU.")
-        return "cpu"
-    try:
-        ctypes.CDLL(_CUBLAS)
-    except OSError:
-        log.warning(
-            "CTranslate2 cannot load %s, so decoding runs on the CPU. For GPU decoding, "
-            "`pip install nvidia-cublas-cu12` and add its nvidia/cublas/lib folder to LD_LIBRARY_PATH.",
-            _CUBLAS,
-        )
-        return "cpu"
-    return "cuda"
-
-
 class CTranslate2Search:
-    def __init__(self, model_folder: Path, settings: DecodeSettings) -> None:
-        import ctranslate2
+    """Beam search with a converted model. If the GPU runs out of memory, the search moves to the CPU."""
 
-        self._settings, device = settings, decoding_device(settings.device)
-        self._translator = ctranslate2.Translator(
-            str(model_folder / FOLDER),
-            device=device,
-            compute_type=settings.compute_type,
-            # A step of so small a model divides badly among threads, so each core takes whole batches.
-            inter_threads=cores() if device == "cpu" else 1,
-            intra_threads=1,
-        )
+    def __init__(self, model_folder: Path, settings: DecodeSettings) -> None:
+        self._folder, self._settings = model_folder / FOLDER, settings
+        self._device = decoding_device(settings.device)
+        self._removed: frozenset[str] = frozenset()  # the pieces that the loaded model's output layer lacks
+        self._translator: Any = None
+        self._load()
 
     def __call__(
         self, sources: Sequence[list[str]], prefix: list[str], forbidden: Sequence[str], best: int
     ) -> list[list[list[str]]]:
-        results = self._translator.translate_batch(
-            sources,
-            target_prefix=[prefix] * len(sources) if prefix else None,
-            beam_size=max(best, self._settings.beam_size),
-            num_hypotheses=best,
-            length_penalty=self._settings.length_penalty,
-            max_batch_size=self._settings.batch_tokens,
-            batch_type="tokens",
-            max_input_length=0,
-            max_decoding_length=self._settings.max_length,
-            suppress_sequences=[[piece] for piece in forbidden],
-            return_end_token=True,
-        )
+        removed = frozenset(forbidden if len(forbidden) > _MOST_SUPPRESSED else ())
+        if removed != self._removed:
+            self._removed = removed
+            self._load()
+        # CTranslate2 keeps the special pieces and the prefix in every output layer.
+        suppressed = removed & {*SPECIALS, *prefix} if removed else forbidden
+        try:
+            results = self._translator.translate_batch(
+                sources,
+                target_prefix=[prefix] * len(sources) if prefix else None,
+                beam_size=max(best, self._settings.beam_size),
+                num_hypotheses=best,
+                length_penalty=self._settings.length_penalty,
+                max_batch_size=self._settings.batch_tokens,
+                batch_type="tokens",
+                max_input_length=0,
+                max_decoding_length=self._settings.max_length,
+                use_vmap=bool(removed),
+                suppress_sequences=[[piece] for piece in suppressed],
+                return_end_token=True,
+            )
+        except RuntimeError as error:
+            self._leave_a_full_gpu(error)
+            return self(sources, prefix, forbidden, best)
         return [result.hypotheses for result in results]
+
+    def _load(self) -> None:
+        import ctranslate2
+
+        self._translator = None  # frees its memory first
+        if self._device == "cuda":
+            release_gpu_memory()
+        try:
+            self._translator = ctranslate2.Translator(
+                str(self._folder),
+                device=self._device,
+                compute_type=self._settings.compute_type,
+                # A step of so small a model divides badly among threads, so each core takes whole batches.
+                inter_threads=cores() if self._device == "cpu" else 1,
+                intra_threads=1,
+                files=self._files_with_vocabulary_map() if self._removed else None,
+            )
+        except RuntimeError as error:
+            self._leave_a_full_gpu(error)
+
+    def _files_with_vocabulary_map(self) -> dict[str, bytes]:
+        """The map's empty key lists the pieces that any source may give. It stays in memory, as a run is read-only."""
+        pieces = read_json(self._folder / "shared_vocabulary.json")
+        allowed = " ".join(piece for piece in pieces if piece not in self._removed)
+        files = {path.name: path.read_bytes() for path in self._folder.iterdir() if path.is_file()}
+        return files | {"vmap.txt": f"\t{allowed}\n".encode()}
+
+    def _leave_a_full_gpu(self, error: RuntimeError) -> None:
+        """Load the model on the CPU if the error is the GPU's want of memory, and raise any other error again."""
+        if self._device == "cpu" or not _OUT_OF_MEMORY.search(str(error)):
+            raise error
+        log.warning("The GPU has too little free memory for decoding, which continues on the CPU.")
+        self._device = "cpu"
+        self._load()

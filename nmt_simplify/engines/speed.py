@@ -12,7 +12,9 @@ from nmt_simplify.engines.examples import write_examples
 from nmt_simplify.engines.learner import Learner
 from nmt_simplify.engines.task import Bitext, Direction, Task
 
-THESIS_STEPS = 49_500  # what its four models took together, with early stopping
+# What the thesis's models took with early stopping (its Table 3): the pivot's three together, and the zero-shot one.
+PIVOT_STEPS, ZEROSHOT_STEPS = 34_500, 15_000
+THESIS_STEPS = PIVOT_STEPS + ZEROSHOT_STEPS
 _PAIRS = 10_000
 
 

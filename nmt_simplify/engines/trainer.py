@@ -13,6 +13,7 @@ from torch.utils.tensorboard import SummaryWriter
 
 from data_prep.errors import UserError
 from data_prep.files import write_json
+from data_prep.gpu import release_gpu_memory
 from data_prep.progress import duration, track
 from nmt_simplify.engines.checkpoints import Checkpoints
 from nmt_simplify.engines.dev_scores import dev_score
@@ -30,18 +31,21 @@ class Trainer:
         self._job, self._settings, self._name, self._folder = job, job.train, job.task.name, folder
         keep = max(job.train.keep_checkpoints, job.train.average_checkpoints)
         self._checkpoints = Checkpoints(folder / "checkpoints", job.train.best_by, keep)
-        self._learner = build_learner(job, folder)
+        release_gpu_memory()  # what an earlier model or stage has left
+        try:
+            self._learner = build_learner(job, folder)
+        except torch.OutOfMemoryError as error:
+            raise self._stop("The GPU is out of memory", "See with nvidia-smi what else is using it") from error
 
     def train(self) -> dict[str, Any]:
         """Train to the end, leave the best model in the folder, and return a summary."""
         learner, settings = self._learner, self._settings
         if self._job.start_from:
             self._start_from(self._job.start_from)
-        progress = self._checkpoints.resume(learner)
         log.info("train %s: %d parameters (%s)", self._name, learner.parameters, learner.hardware)
         log.info("train %s: follow it with tensorboard --logdir %s", self._name, self._folder / "tensorboard")
         try:
-            history = self._loop(progress)
+            history = self._loop(self._checkpoints.resume(learner))
         except torch.OutOfMemoryError as error:
             remedy = "Halve train.batch_tokens and double train.accumulate"
             if self._job.engine.name != "opennmt":
@@ -70,42 +74,62 @@ class Trainer:
         self._learner.load_state(state)
 
     def _loop(self, progress: Progress) -> list[Validation]:
-        settings, name, done, history = self._settings, self._name, progress.step, progress.history
+        settings, name, done = self._settings, self._name, progress.step
         if done:
             log.info("train %s: resuming after step %d", name, done)
-        # The sum stays on the device, so that a step waits for nothing.
-        surprisal, tokens = torch.tensor(progress.surprisal), progress.tokens
         start = time.monotonic()
         with holding_signals() as signals, SummaryWriter(self._folder / "tensorboard", purge_step=done + 1) as board:
+            if progress.tokens and self._validates_at(done):
+                progress = self._validate(progress, board)
+            # The sum stays on the device, so that a step waits for nothing.
+            surprisal, tokens, history = torch.tensor(progress.surprisal), progress.tokens, progress.history
             for step in track(range(done + 1, settings.steps + 1), f"training {name}"):
                 if should_stop(history, settings.patience):
                     log.info("train %s: stopping early, as dev accuracy keeps falling", name)
                     break
                 step_surprisal, step_tokens = self._learner.update(step)
                 surprisal, tokens = surprisal + step_surprisal, tokens + step_tokens
-                validating = step % settings.validate_every == 0 or step == settings.steps
-                if not (validating or signals or step % settings.report_every == 0):
+                validating, stopping = self._validates_at(step), bool(signals)
+                if not (validating or stopping or step % settings.report_every == 0):
                     continue
-                measured = self._measure(step, surprisal.item(), tokens, validating)
-                self._report(board, step, measured, (time.monotonic() - start) / (step - done))
+                progress = Progress(step, history, surprisal.item(), tokens)
+                self._check_finite(step, progress.surprisal)
+                # Before the validation, which may take minutes, be killed, or run out of memory.
+                if validating or stopping:
+                    self._checkpoints.save(self._learner, progress)
+                if stopping:
+                    log.info("train %s: stopped, with a checkpoint at step %d", name, step)
+                    return history
+                seconds_left = (settings.steps - step) * (time.monotonic() - start) / (step - done)
                 if validating:
-                    history.append({"step": step} | measured)
-                    surprisal, tokens = torch.zeros(()), 0
-                if validating or signals:
-                    self._checkpoints.save(self._learner, Progress(step, history, surprisal.item(), tokens))
-                    if signals:
-                        log.info("train %s: stopped, with a checkpoint at step %d", name, step)
-                        break
+                    progress = self._validate(progress, board, seconds_left)
+                    surprisal, tokens, history = torch.zeros(()), 0, progress.history
+                else:
+                    self._report(
+                        board, step, {"train_perplexity": perplexity(progress.surprisal, tokens)}, seconds_left
+                    )
+            self._checkpoints.save(self._learner, progress)
         return history
 
-    def _measure(self, step: int, surprisal: float, tokens: int, validating: bool) -> dict[str, float]:
-        measured = {"train_perplexity": perplexity(surprisal, tokens)} | (self._evaluate() if validating else {})
-        if not all(map(math.isfinite, [surprisal, *measured.values()])):
+    def _validates_at(self, step: int) -> bool:
+        return step % self._settings.validate_every == 0 or step == self._settings.steps
+
+    def _validate(self, progress: Progress, board: SummaryWriter, seconds_left: float | None = None) -> Progress:
+        """Measure the model on the dev data, and return the progress with this validation added."""
+        measured = {"train_perplexity": perplexity(progress.surprisal, progress.tokens)} | self._evaluate()
+        self._check_finite(progress.step, *measured.values())
+        measured |= self._decoded_score()
+        self._report(board, progress.step, measured, seconds_left)
+        validation = {"step": progress.step} | measured
+        self._checkpoints.keep_weights(self._learner, validation)
+        return Progress(progress.step, [*progress.history, validation])
+
+    def _check_finite(self, step: int, *figures: float) -> None:
+        if not all(map(math.isfinite, figures)):
             rate = "fine_tuning_rate" if self._job.fine_tunes else "learning_rate, raise train.warmup_steps"
             raise self._stop(
                 f"The loss is not a number by step {step}", f"Lower train.{rate} or set train.max_grad_norm=1"
             )
-        return measured | (self._decoded_score() if validating else {})
 
     def _evaluate(self) -> dict[str, float]:
         surprisal, correct, tokens = self._learner.evaluate()
@@ -122,14 +146,14 @@ class Trainer:
             export_model(self._learner, self._job, Path(folder))
             return {settings.best_by: dev_score(Path(folder), self._job.task.dev, settings.best_by, decode)}
 
-    def _report(self, board: SummaryWriter, step: int, measured: dict[str, float], seconds_per_step: float) -> None:
+    def _report(self, board: SummaryWriter, step: int, measured: dict[str, float], seconds_left: float | None) -> None:
         labelled = {key if key.startswith("train_") else f"dev_{key}": value for key, value in measured.items()}
         for key, value in labelled.items():
             board.add_scalar(key.replace("_", "/", 1), value, step)
         board.add_scalar("train/learning_rate", learning_rate(step, self._job), step)
         figures = ", ".join(f"{key.replace('_', ' ', 1)} {value:.2f}" for key, value in labelled.items())
-        left = duration((self._settings.steps - step) * seconds_per_step)
-        log.info("train %s: step %d/%d, %s; %s left", self._name, step, self._settings.steps, figures, left)
+        left = "" if seconds_left is None else f"; {duration(seconds_left)} left"
+        log.info("train %s: step %d/%d, %s%s", self._name, step, self._settings.steps, figures, left)
 
     def _stop(self, problem: str, remedy: str) -> UserError:
         kept = f"Any earlier checkpoints are in {self._checkpoints.folder}"

@@ -99,7 +99,8 @@ class Cache:
         summary = ", ".join(f"{counts[side]:,} {side}" for side in ("in", "out") if side in counts)
         if drops := [f"{number:,} {reason}" for reason, number in counts.get("dropped", {}).items() if number]:
             summary += f" (dropped: {', '.join(drops)})"
-        log.info("%s %s: %s%s", stage, subject, summary, " [cached]" if counts.get("cached") else "")
+        cached = " [cached]" if counts.get("cached") else ""
+        log.info("%s %s: %s%s", stage, subject, summary, cached, extra={"finished_stage": stage})
 
 
 def stage_folder(cache: Path, stage: str) -> Path:

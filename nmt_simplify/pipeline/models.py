@@ -37,7 +37,8 @@ def subword_stage(cache: Cache, model: str, train: Sequence[Bitext], tagged: boo
 
     def build(folder: Path) -> Counts:
         sentences = [side for path in paths for pair in read_pairs(path) for side in (pair.source, pair.target)]
-        learn_vocabulary(track(sentences, "counting words"), {tag: targets(tag) for tag in tags}, settings, folder)
+        by_tag = {tag: targets(tag) for tag in tags}
+        learn_vocabulary(track(sentences, "counting words"), by_tag, settings, folder, model)
         return {"in": len(sentences), "out": len(Vocabulary(folder).pieces)}
 
     readings = [[bitext.direction.tag, bitext.reverse] for bitext in train] if tagged else []

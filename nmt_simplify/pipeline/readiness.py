@@ -7,10 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from data_prep.errors import UserError
+from data_prep.gpu import gpu_fault, installed_cards
 from data_prep.progress import duration
 from data_prep.rarity import has_frequencies
 from nmt_simplify.config import Config
-from nmt_simplify.engines.ctranslate import decoding_device
+from nmt_simplify.engines.decoding_device import decoding_device
 from nmt_simplify.engines.opennmt.word_vectors import vector_width
 from nmt_simplify.engines.pretrained.hub import load_config
 from nmt_simplify.engines.settings import DecodeSettings, EngineSettings, Recipe
@@ -35,10 +36,13 @@ def uses_gpu(engine: EngineSettings) -> bool:
 
 
 def check_hardware(config: Config, models: int) -> None:
+    """Try each device that the run will use, and say what the lack of one will cost."""
+    idle_card_faults = {_check_training_device(recipe) for recipe in config.recipes().values()}
+    for fault in filter(None, idle_card_faults):
+        if config.needs_gpu and config.until not in ("sources", "clean"):
+            raise UserError(f"{fault} This profile takes days without a GPU. To run it anyway, set engine.device=cpu.")
+        log.warning("%s Training runs on the CPU.", fault)
     decoding_device(config.decode.device)
-    for recipe in config.recipes().values():
-        if recipe.engine.name == "opennmt" or recipe.engine.device == "cuda":  # other cases need not import torch
-            uses_gpu(recipe.engine)
     if not config.needs_gpu or uses_gpu(config.engine):
         return
     if any(recipe.engine.name == "pretrained" for recipe in config.recipes().values()):
@@ -53,6 +57,24 @@ def check_hardware(config: Config, models: int) -> None:
             duration(models * config.train.steps * _seconds_per_step(config)),
             config.system.name,
         )
+
+
+def _check_training_device(recipe: Recipe) -> str | None:
+    """Refuse a device or a compiler that was asked for and fails. Returns why a card that is there would stay idle."""
+    engine = recipe.engine
+    wants_the_card = engine.device == "auto" and bool(installed_cards())
+    if engine.name == "opennmt":
+        idle = not uses_gpu(engine) and wants_the_card
+        return "OpenNMT-py's torch cannot use this machine's GPU. Check the driver." if idle else None
+    if not (wants_the_card or engine.device == "cuda" or engine.compile):
+        return None  # nothing can fail, so torch need not be imported
+    from nmt_simplify.engines.native.compiling import compiles
+    from nmt_simplify.engines.native.hardware import training_device
+
+    device = training_device(engine)
+    if engine.name == "native":
+        compiles(engine, recipe.train, device)
+    return gpu_fault() if wants_the_card else None
 
 
 def check_word_frequencies(config: Config) -> None:

@@ -1,7 +1,7 @@
 """From the splits to a system's models: what each one learns from, and what it starts from."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from data_prep.corpora import DataSettings
 from data_prep.errors import UserError
 from data_prep.mixing import simplification_pairs
 from data_prep.pairs import read_pairs, write_pairs
+from data_prep.workers import cores
 from nmt_simplify.config import Config
 from nmt_simplify.engines.settings import Recipe
 from nmt_simplify.engines.task import Bitext, Direction, Task
@@ -20,6 +21,8 @@ from nmt_simplify.pipeline.models import bitexts, controls_stage, subword_stage,
 from nmt_simplify.pipeline.split import split_file
 from nmt_simplify.systems.plan import Plan
 from nmt_simplify.systems.remedies import mixture
+
+_BYTES_THAT_REPAY_WORKERS = 20_000_000
 
 
 class Training:
@@ -33,7 +36,11 @@ class Training:
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
-        return {name: self._task(name) for name in self._plan.models}
+        texts = {name: self._training_text(name) for name in self._plan.models}
+        vocabularies = self._vocabularies(
+            {name: self._own(name, "train") if self._goes_on(name) else train for name, train in texts.items()}
+        )
+        return {name: self._task(name, train, vocabularies[name]) for name, train in texts.items()}
 
     def models(self) -> dict[str, Result]:
         jobs = []
@@ -45,15 +52,19 @@ class Training:
             jobs.append(partial(train_stage, task=task, recipe=recipe, seed=self._config.seed, start_from=start))
         return dict(zip(self.tasks, self._cache.spread(jobs, self._config.workers), strict=True))
 
-    def _task(self, name: str) -> Task:
-        config, recipe = self._config, self._recipes[name]
-        if recipe.as_it_is:
-            return self._plain_task(name)
-        train = list(self._mixed(name))
+    def _training_text(self, name: str) -> list[Bitext]:
+        if self._recipes[name].as_it_is:
+            return self._own(name, "train")
+        train, config = list(self._mixed(name)), self._config
         if config.augment.active:
             text, augment = config.clean.text, config.augment
             train += Augmenter(self._cache, self._data, self._splits, text, augment, self._teacher).bitexts()
-        vocabulary = self._vocabulary(name, self._own(name, "train") if self._goes_on(name) else train)
+        return train
+
+    def _task(self, name: str, train: list[Bitext], vocabulary: Path) -> Task:
+        config, recipe = self._config, self._recipes[name]
+        if recipe.as_it_is:
+            return Task(name, train, self._own(name, "dev"), vocabulary, self._plan.tag_position)
         task = Task(name, train, self._own(name, "dev"), vocabulary, self._plan.tag_position, config.control.features)
         if recipe.engine.name == "pretrained":
             return task
@@ -100,11 +111,24 @@ class Training:
         return Task(name, train, self._own(name, "dev"), self._vocabulary(name, train), self._plan.tag_position)
 
     def _vocabulary(self, name: str, train: list[Bitext]) -> Path:
+        return self._vocabulary_job(name, train)(self._cache)
+
+    def _vocabularies(self, texts: dict[str, list[Bitext]]) -> dict[str, Path]:
+        """Each model's vocabulary. Learning one uses a single core, so large ones are learned side by side."""
+        size = sum(bitext.path.stat().st_size for train in texts.values() for bitext in train)
+        jobs = [self._vocabulary_job(name, train) for name, train in texts.items()]
+        # A process each, even with fewer cores: three on two cores end sooner together than two and then one.
+        workers = len(jobs) if size >= _BYTES_THAT_REPAY_WORKERS and cores() > 1 else 1
+        return dict(zip(texts, self._cache.spread(jobs, workers), strict=True))
+
+    def _vocabulary_job(self, name: str, train: list[Bitext]) -> Callable[[Cache], Path]:
         if (engine := self._recipes[name].engine).name == "pretrained":
             # The zero-shot model reads each corpus both ways; any other is named after its two varieties.
             varieties = [one.source for _, one in self._plan.models[name]] if name == "zeroshot" else name.split("-")
-            return tokenizer_stage(self._cache, name, engine, sorted({self._data.varieties[one] for one in varieties}))
-        return subword_stage(self._cache, name, train, self._plan.tag_position is not None, self._config.subword)
+            languages = sorted({self._data.varieties[one] for one in varieties})
+            return partial(tokenizer_stage, model=name, engine=engine, languages=languages)
+        tagged = self._plan.tag_position is not None
+        return partial(subword_stage, model=name, train=train, tagged=tagged, settings=self._config.subword)
 
     def _own(self, name: str, split: str) -> list[Bitext]:
         return bitexts(self._plan.models[name], self._data, self._splits, split)

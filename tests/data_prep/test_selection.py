@@ -2,11 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 from data_prep.pairs import Pair, write_pairs
-from data_prep.selection import search
+from data_prep.selection import pool as pool_module
+from data_prep.selection import search, similarity
+from data_prep.selection import settings as select_settings
 from data_prep.selection.choice import choose
-from data_prep.selection.encoders import embed, embed_unpadded, load_embedding_model, tfidf_similarity
+from data_prep.selection.encoders import embed, embed_unpadded, load_embedding_model
+from data_prep.selection.similarity import EmbeddingSimilarity, TfidfSimilarity
 
 SEEDS = ["the doctor treats the infection", "this medicine lowers blood pressure"]
 POOL = [
@@ -49,11 +53,42 @@ def test_streaming_equals_brute_force(select, monkeypatch):
     monkeypatch.setattr(search, "_CHUNK", 7)
     generator = np.random.default_rng(0)
     pool = [" ".join(generator.choice(" ".join(SEEDS + POOL[:4]).split(), 4)) for _ in range(300)]
-    scores = tfidf_similarity(SEEDS, pool)(pool).round(5)
+    scores = torch.cat(list(TfidfSimilarity(SEEDS, pool).scores(pool))).numpy().T.round(5)
     assert set(select(pool, top_k=9)["line"]) == set(np.argsort(-scores, kind="stable")[:, :9].flat)
     best = scores.max(axis=0)
     assert set(select(pool, method="global", pairs=20)["line"]) == set(np.argsort(-best, kind="stable")[:20])
     assert select(pool, method="threshold", threshold=0.5)["line"].tolist() == np.flatnonzero(best >= 0.5).tolist()
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize("order", ["random", "rising", "few distinct"])
+def test_the_kept_nearest_equal_brute_force(order, device, monkeypatch):
+    monkeypatch.setattr(search, "_CHUNK", 300)
+    monkeypatch.setattr(similarity, "_CPU_SENTENCES", 70)
+    generator = np.random.default_rng(0)
+    # Whole numbers make every product exact, and many of them equal.
+    seeds, vectors = (generator.integers(-9, 10, (rows, 6)).astype(np.float32) for rows in (17, 2000))
+    if order == "rising":  # each sentence is the first seed's nearest so far
+        vectors = vectors[np.argsort(vectors @ seeds[0])]
+    elif order == "few distinct":
+        vectors = vectors[generator.integers(0, 5, len(vectors))]
+    compare = EmbeddingSimilarity(lambda rows: vectors[rows], seeds, torch.device(device))
+    found, scores = search.search(range(2000), np.arange(2000), compare, 25), seeds @ vectors.T
+    assert found.nearest_places.tolist() == np.sort(np.argsort(-scores, kind="stable")[:, :25]).tolist()
+    assert found.nearest_scores.tolist() == np.take_along_axis(scores, found.nearest_places, 1).tolist()
+    assert found.matches["seed"].tolist() == scores.argmax(0).tolist()
+    assert found.matches["score"].tolist() == scores.max(0).tolist()
+
+
+def test_the_corpus_is_read_once_for_all_shards(select, tmp_path, monkeypatch):
+    pool = [f"{text} {number}" for number, text in enumerate(POOL[:4] * 50)]
+    whole = select(pool, shards=5, sample=150).tolist()
+    readings, blocks = [], pool_module._blocks
+    monkeypatch.setattr(pool_module, "_BLOCK_BYTES", 100)
+    monkeypatch.setattr(pool_module, "_blocks", lambda path: readings.append(path) or blocks(path))
+    assert select(pool, tmp_path, shards=5, sample=150).tolist() == whole
+    assert len(readings) == 1
+    assert not list(tmp_path.glob("*.txt"))
 
 
 def test_k_and_shards_may_exceed_the_sample(select):
@@ -75,7 +110,7 @@ def test_a_shard_stored_less_deep_than_it_is_long_gives_the_same(select, monkeyp
     pool = [" ".join(generator.choice(" ".join(SEEDS + POOL[:4]).split(), 4)) for _ in range(300)]
     whole = select(pool, top_k=5, shards=2).tolist()
     monkeypatch.setattr(search, "_CHUNK", 7)
-    monkeypatch.setattr(search, "_STORED_NEAREST", 24)
+    monkeypatch.setattr(select_settings, "_STORED_NEAREST", 24)
     assert select(pool, top_k=5, shards=2).tolist() == whole
 
 

@@ -7,9 +7,11 @@ from safetensors.torch import load_model
 
 from data_prep.files import read_json
 from data_prep.subwords.vocabulary import END, START, Vocabulary
+from nmt_simplify.engines import ctranslate
 from nmt_simplify.engines.codec import open_codec
-from nmt_simplify.engines.ctranslate import decoding_device
+from nmt_simplify.engines.ctranslate import CTranslate2Search
 from nmt_simplify.engines.decoder import Decoder
+from nmt_simplify.engines.decoding_device import decoding_device
 from nmt_simplify.engines.native.batches import Side
 from nmt_simplify.engines.native.transformer import Transformer
 from nmt_simplify.engines.settings import DecodeSettings, ModelSettings
@@ -60,6 +62,28 @@ def test_a_gpu_decodes_as_the_cpu(translate, task, compute_type):
     assert decoding_device("cuda") == "cuda"
     on_gpu = translate(sources, device="cuda", compute_type=compute_type)
     assert sum(map(str.__eq__, on_gpu, translate(sources, device="cpu"))) >= 48
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def test_many_forbidden_pieces_leave_the_output_layer_and_give_the_same_outputs(trained, task, monkeypatch, device):
+    codec, vocabulary = open_codec(trained / "subwords", None), Vocabulary(trained / "subwords")
+    sources = [codec.source(codec.encode(text), DIRECTION, {}) for text in task.dev[0].sides()[0][:10]]
+    allowed = {END, *vocabulary.encode("one two three four five six.")}
+    forbidden = [piece for piece in vocabulary.pieces if piece not in allowed]
+    suppressed, translate_batch = [], ctranslate2.Translator.translate_batch
+
+    def counting(self, *arguments, **options):
+        suppressed.append(len(options["suppress_sequences"]))
+        return translate_batch(self, *arguments, **options)
+
+    monkeypatch.setattr(ctranslate2.Translator, "translate_batch", counting)
+    search = CTranslate2Search(trained, DecodeSettings(3, max_length=9, device=device))
+    free, restricted = (search(sources, [START], pieces, 3) for pieces in ([], forbidden))
+    assert search(sources, [START], [], 3) == free != restricted
+    assert {piece for outputs in restricted for output in outputs for piece in output} <= allowed
+    assert max(suppressed) <= 4 < len(forbidden)
+    monkeypatch.setattr(ctranslate, "_MOST_SUPPRESSED", 10**6)
+    assert search(sources, [START], forbidden, 3) == restricted
 
 
 def test_blank_lines_stay_blank(translate):

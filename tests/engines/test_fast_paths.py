@@ -14,7 +14,7 @@ from torch.nn.functional import cross_entropy
 
 from data_prep.subwords.vocabulary import PAD_ID
 from nmt_simplify.engines.examples import SOURCE, TARGET, Examples
-from nmt_simplify.engines.native import hardware, learner
+from nmt_simplify.engines.native import compiling, hardware, learner
 from nmt_simplify.engines.native.batches import Packed, Side
 from nmt_simplify.engines.native.dropout import Dropout
 from nmt_simplify.engines.native.learner import NativeLearner
@@ -150,13 +150,13 @@ def test_a_step_never_waits_for_the_gpu(job):
     assert surprisal.isfinite()
 
 
-def test_a_16_gb_card_without_bfloat16(settings, job, monkeypatch):
+def test_a_16_gb_card_without_bfloat16(settings, monkeypatch):
     config, card = settings("profile=thesis"), torch.device("cuda")
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: including_emulation)
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda _: (7, 5))
     monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: SimpleNamespace(total_memory=15 * 2**30))
-    assert hardware.training_precision(config.engine, card) == torch.float16
-    assert not hardware.compiles(job(steps=30_000, accumulate=8), card)
+    assert hardware.training_precision(config.engine, config.model.width, card) == torch.float16
+    assert not compiling.compiles(config.engine, config.train, card)
     assert 4096 <= hardware.pass_tokens(config.engine, config.model, card, torch.float16) < 8 * 4096
     assert hardware.logit_rows(50_000, card) * 50_000 * 4 < 2**29
 

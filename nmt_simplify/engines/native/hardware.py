@@ -1,4 +1,4 @@
-"""What training makes of the device: its number format, how much goes in a pass, and whether to compile."""
+"""What training makes of the device: its number format, and how much goes in a pass."""
 
 import ctypes
 import platform
@@ -6,28 +6,32 @@ import platform
 import torch
 
 from data_prep.errors import UserError
+from data_prep.gpu import gpu_fault, gpu_works
 from nmt_simplify.engines.settings import EngineSettings, ModelSettings
-from nmt_simplify.engines.task import Job
 
 _CPU_PASS_TOKENS = 4096
-_BATCHES_THAT_REPAY_COMPILING = 20_000
+_WIDTH_THAT_REPAYS_BFLOAT16 = 256
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
 
 def training_device(settings: EngineSettings) -> torch.device:
-    if settings.device == "cuda" and not torch.cuda.is_available():
-        raise UserError("engine.device is cuda, but torch finds no GPU. Check the driver, or set engine.device=cpu.")
-    return torch.device("cuda" if settings.device != "cpu" and torch.cuda.is_available() else "cpu")
+    if settings.device == "cpu":
+        return torch.device("cpu")
+    if settings.device == "cuda" and not gpu_works():
+        cause = gpu_fault() or "torch finds no GPU. Check the driver."
+        raise UserError(f"engine.device is cuda, but {cause} To do without the GPU, set engine.device=cpu.")
+    return torch.device("cuda" if gpu_works() else "cpu")
 
 
-def training_precision(settings: EngineSettings, device: torch.device) -> torch.dtype:
+def training_precision(settings: EngineSettings, width: int, device: torch.device) -> torch.dtype:
     """The format of the matrix products. Weights and the optimiser always stay in float32."""
     if settings.precision != "auto":
         precision: torch.dtype = getattr(torch, settings.precision)
         return precision
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
-    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+    repays_converting = width >= _WIDTH_THAT_REPAYS_BFLOAT16 and torch.cpu.get_capabilities().get("avx512_bf16")
+    return torch.bfloat16 if repays_converting else torch.float32
 
 
 def pass_tokens(settings: EngineSettings, model: ModelSettings, device: torch.device, precision: torch.dtype) -> int:
@@ -43,13 +47,6 @@ def logit_rows(vocabulary_size: int, device: torch.device) -> int:
     """How many tokens' logits exist at once."""
     numbers = 2**23 if device.type == "cpu" else torch.cuda.get_device_properties(device).total_memory // 128
     return max(1, int(numbers) // vocabulary_size // 256) * 256
-
-
-def compiles(job: Job, device: torch.device) -> bool:
-    if job.engine.compile is not None:
-        return job.engine.compile
-    long_enough = job.train.steps * job.train.accumulate >= _BATCHES_THAT_REPAY_COMPILING
-    return long_enough and device.type == "cuda" and torch.cuda.get_device_capability(device) >= (8, 0)
 
 
 def keep_freed_memory() -> None:

@@ -16,6 +16,7 @@ from nmt_simplify.engines.examples import Examples, Indices
 from nmt_simplify.engines.learner import Tensors
 from nmt_simplify.engines.native import hardware, team
 from nmt_simplify.engines.native.batches import Packed, Pass, Unpadded
+from nmt_simplify.engines.native.compiling import compiles
 from nmt_simplify.engines.native.export import export
 from nmt_simplify.engines.native.loss import surprisal_and_gradient
 from nmt_simplify.engines.native.transformer import Transformer
@@ -31,13 +32,13 @@ class NativeLearner(Optimised):
         self._job, self._pieces = job, Vocabulary(job.task.vocabulary).pieces
         self._examples, self._dev = Examples(job.examples, "train"), Examples(job.examples, "dev")
         self._device = hardware.training_device(job.engine)
-        self._precision = hardware.training_precision(job.engine, self._device)
+        self._precision = hardware.training_precision(job.engine, job.model.width, self._device)
         torch.manual_seed(job.seed)
         self.model = Transformer(job.model, len(self._pieces)).to(self._device)
         self._optimiser = Optimiser(self.model, job, self._precision)
         self._logit_rows = hardware.logit_rows(len(self._pieces), self._device)
         self._loss = surprisal_and_gradient
-        self._compiled = hardware.compiles(job, self._device)
+        self._compiled = compiles(job.engine, job.train, self._device)
         if self._compiled:
             self._compile()
         if self._device.type == "cpu":
@@ -126,6 +127,8 @@ class NativeLearner(Optimised):
     def _compile(self) -> None:
         """Layer by layer: all layers of a stack share their code, so a new shape costs two small compilations."""
         torch._dynamo.config.recompile_limit = 64
+        # Unless the user asked for compiling, a shape that fails to compile runs as it is.
+        torch._dynamo.config.suppress_errors = self._job.engine.compile is None
         for layer in *self.model.encoder.layers, *self.model.decoder.layers:
             layer.compile(dynamic=False)
         self._loss = torch.compile(surprisal_and_gradient)

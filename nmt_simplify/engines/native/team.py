@@ -3,13 +3,15 @@
 import os
 import signal
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
 import torch
 from torch import Tensor, distributed
 
+from data_prep.errors import UserError
+from data_prep.gpu import gpu_works
 from nmt_simplify.engines.settings import EngineSettings
 
 # The others wait through downloads, selection and validation.
@@ -26,13 +28,16 @@ def size() -> int:
 
 @contextmanager
 def joined(engine: EngineSettings) -> Iterator[None]:
-    """Orders go through gloo, so that waiting for one holds no GPU. After an error, torchrun ends the others."""
-    on_gpus = engine.device != "cpu" and torch.cuda.is_available()
-    if on_gpus:
-        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    """Orders go through gloo, so that waiting for one holds no GPU. The others end when process 0 does."""
+    on_gpus = _takes_a_gpu(engine)
     distributed.init_process_group("cpu:gloo,cuda:nccl" if on_gpus else "gloo", timeout=_PATIENCE)
     if rank() > 0:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # process 0 needs the others to finish its step
+        # torchrun hands a signal to every process, and process 0 needs the others to finish its step.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    elif os.environ.get("OMP_NUM_THREADS") == "1" and int(os.environ["LOCAL_WORLD_SIZE"]) > 1:
+        # torchrun's default. torch has read it by now; decoding and the data stages run while the others wait.
+        del os.environ["OMP_NUM_THREADS"]
     try:
         yield
     except KeyboardInterrupt:
@@ -40,6 +45,16 @@ def joined(engine: EngineSettings) -> Iterator[None]:
         raise
     order()
     distributed.destroy_process_group()
+
+
+def _takes_a_gpu(engine: EngineSettings) -> bool:
+    if engine.device == "cpu" or not torch.cuda.is_available():
+        return False
+    if (processes := int(os.environ["LOCAL_WORLD_SIZE"])) > (cards := torch.cuda.device_count()):
+        raise UserError(f"torchrun started {processes} processes for {cards} GPU(s). Set --nproc-per-node={cards}.")
+    with suppress(RuntimeError):  # the run's first check names the fault of a card that cannot be used
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    return gpu_works()
 
 
 def order(*message: Any) -> None:
@@ -51,7 +66,10 @@ def order(*message: Any) -> None:
 def orders() -> Iterator[tuple[Any, ...]]:
     while True:
         received: list[Any] = [None]
-        distributed.broadcast_object_list(received, src=0, device=torch.device("cpu"))
+        try:
+            distributed.broadcast_object_list(received, src=0, device=torch.device("cpu"))
+        except RuntimeError as error:  # process 0 has ended, and has said why
+            raise SystemExit(1) from error
         if not received[0]:
             return
         yield received[0]

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from data_prep.downloads import fetch_weights_once
 from data_prep.errors import UserError
 from nmt_simplify.engines.ctranslate import FOLDER
 
@@ -15,6 +16,7 @@ def loading(name: str | Path) -> Iterator[Any]:
     """Yields the transformers package."""
     import transformers
 
+    fetch_weights_once()
     transformers.utils.logging.disable_progress_bar()
     try:
         yield transformers

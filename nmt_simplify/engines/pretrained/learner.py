@@ -17,6 +17,7 @@ from nmt_simplify.engines.examples import SOURCE, TARGET, Examples, Indices
 from nmt_simplify.engines.native import hardware
 from nmt_simplify.engines.optimiser import Optimised, Optimiser
 from nmt_simplify.engines.pretrained.hub import convert, load_model, load_tokenizer
+from nmt_simplify.engines.pretrained.memory import sentences_that_fit
 from nmt_simplify.engines.task import Job
 
 _NO_LABEL = -100
@@ -26,10 +27,11 @@ class PretrainedLearner(Optimised):
     def __init__(self, job: Job) -> None:
         self._job, self._device = job, hardware.training_device(job.engine)
         self._examples, self._dev = Examples(job.examples, "train"), Examples(job.examples, "dev")
-        self._precision = hardware.training_precision(job.engine, self._device)
+        self.model: Any = load_model(job.engine.model, job.model.dropout).to(self._device)
+        self._precision = hardware.training_precision(job.engine, self.model.config.hidden_size, self._device)
         if self._precision == torch.float16 and job.engine.precision == "auto":
             self._precision = torch.float32  # T5 overflows in float16
-        self.model: Any = load_model(job.engine.model, job.model.dropout).to(self._device)
+        self._pass_tokens = job.engine.pass_tokens or self._tokens_that_fit()
         self._optimiser = Optimiser(self.model, job, self._precision)
         if self._device.type == "cpu":
             hardware.keep_freed_memory()
@@ -76,22 +78,40 @@ class PretrainedLearner(Optimised):
 
     def _logits(self, examples: Examples, batches: Sequence[Indices]) -> Iterator[tuple[Tensor, Tensor]]:
         """(N, vocabulary) and (N,), for each pass."""
-        limit, pad = self._job.engine.pass_tokens or math.inf, self.model.config.pad_token_id
         for batch in batches:
-            parts = max(1, min(len(batch), math.ceil(len(batch) * examples.lengths[batch].max() / limit)))
+            padded_tokens = len(batch) * examples.lengths[batch].max()
+            parts = max(1, min(len(batch), math.ceil(padded_tokens / self._pass_tokens)))
             for pairs in np.array_split(batch, parts):
                 source, target, labels = (
                     self._padded([examples.side(pair, side, shift) for pair in pairs])
                     for side, shift in ((SOURCE, 0), (TARGET, 0), (TARGET, 1))
                 )
-                with torch.autocast(self._device.type, self._precision, enabled=self._precision != torch.float32):
-                    logits = self.model(
-                        input_ids=source.where(source != _NO_LABEL, pad),
-                        attention_mask=source != _NO_LABEL,
-                        decoder_input_ids=target.where(target != _NO_LABEL, pad),
-                        use_cache=False,
-                    ).logits
-                yield logits.flatten(0, 1).float(), labels.flatten()
+                yield self._forward(source, target), labels.flatten()
+
+    def _forward(self, source: Tensor, target: Tensor) -> Tensor:
+        pad = self.model.config.pad_token_id
+        with torch.autocast(self._device.type, self._precision, enabled=self._precision != torch.float32):
+            logits: Tensor = self.model(
+                input_ids=source.where(source != _NO_LABEL, pad),
+                attention_mask=source != _NO_LABEL,
+                decoder_input_ids=target.where(target != _NO_LABEL, pad),
+                use_cache=False,
+            ).logits
+        return logits.flatten(0, 1).float()
+
+    def _tokens_that_fit(self) -> float:
+        """How many tokens go through the model at once. On a CPU that is a whole batch."""
+        if self._device.type == "cpu":
+            return math.inf
+        longest = int(self._examples.lengths.max())
+
+        def trial_loss(sentences: int) -> Tensor:
+            ids = torch.ones(sentences, longest, dtype=torch.long, device=self._device)
+            return cross_entropy(self._forward(ids, ids), ids.flatten())
+
+        self.model.train()
+        memory = torch.cuda.get_device_properties(self._device).total_memory
+        return longest * sentences_that_fit(self.model, trial_loss, memory)
 
     def _padded(self, rows: list[list[int]]) -> Tensor:
         return pad_sequence(list(map(torch.tensor, rows)), batch_first=True, padding_value=_NO_LABEL).to(self._device)
