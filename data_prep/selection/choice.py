@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from data_prep.files import write_lines
@@ -22,7 +21,7 @@ def choose(shards: Sequence[Path], settings: SelectSettings) -> NDArray[np.void]
     matches = np.concatenate([shard.top_k(settings.top_k) if per_seed else shard.matches for shard in stored])
     matches = matches[matches["line"].argsort()]
     if settings.method == "global":
-        matches = matches[top_k_mask(torch.from_numpy(matches["score"].copy())[None], settings.pairs)[0].numpy()]
+        matches = matches[top_k_mask(matches["score"][None], settings.pairs)[0]]
     elif settings.method == "threshold":
         matches = matches[matches["score"] >= settings.threshold]
     return matches

@@ -9,17 +9,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from data_prep.files import read_lines, replacing
 from data_prep.progress import track
 from data_prep.selection.encoders import embed_unpadded, load_embedding_model
 from data_prep.selection.first_pass import FirstPass
-from data_prep.selection.nearest import NearestSentences, nearest_seeds, top_k_mask
+from data_prep.selection.nearest import NearestSentences, sift, top_k_mask
 from data_prep.selection.pool import Lines, Pool, sample_lines
 from data_prep.selection.settings import SelectSettings
-from data_prep.selection.similarity import EmbeddingSimilarity, Similarity, TfidfSimilarity
+from data_prep.selection.similarity import Similarity, embedding_similarity, tfidf_similarity
 from data_prep.workers import spread
 
 log = logging.getLogger(__name__)
@@ -37,8 +36,7 @@ class Shard(NamedTuple):
 
     def top_k(self, k: int) -> NDArray[np.void]:
         """The matches that are among any seed's k nearest."""
-        nearest = top_k_mask(torch.from_numpy(self.nearest_scores), k).numpy()
-        return self.matches[np.unique(self.nearest_places[nearest])]
+        return self.matches[np.unique(self.nearest_places[top_k_mask(self.nearest_scores, k)])]
 
 
 def search_shards(
@@ -62,14 +60,13 @@ def _search_each(
     seeds: list[str], settings: SelectSettings, background: Path, shards: list[tuple[Path, Lines]]
 ) -> None:
     first_pass = None
-    similarity: Similarity
     if settings.encoder == "tfidf":
-        similarity = TfidfSimilarity(seeds, read_lines(background))
+        similarity = tfidf_similarity(seeds, read_lines(background))
     else:
         model = load_embedding_model(settings.model)
         embed = partial(embed_unpadded, model, batch_size=settings.batch_size)
         seed_vectors = embed(seeds)
-        similarity = EmbeddingSimilarity(embed, seed_vectors, model.device)
+        similarity = embedding_similarity(embed, seed_vectors, model.device)
         if settings.first_pass:
             first_pass = FirstPass(embed, seeds, seed_vectors, list(read_lines(background)))
     for texts, lines in shards:
@@ -79,7 +76,7 @@ def _search_each(
         if first_pass and settings.first_pass:
             promising = shortlist(read_lines(texts), first_pass, settings.first_pass)
             sentences, lines = compress(sentences, promising.tobytes()), lines[promising]
-        found = search(track(sentences, name, len(lines)), lines, similarity, settings.depth(len(seeds)))
+        found = search(track(sentences, name, len(lines)), lines, similarity, len(seeds), settings.depth(len(seeds)))
         with replacing(texts.with_suffix(".npz")) as temporary:
             np.savez(temporary, **found._asdict())
 
@@ -92,20 +89,20 @@ def shortlist(sentences: Iterable[str], first_pass: FirstPass, share: float) -> 
     return promising
 
 
-def search(sentences: Iterable[str], lines: Lines, similarity: Similarity, depth: int) -> Shard:
+def search(sentences: Iterable[str], lines: Lines, similarity: Similarity, seeds: int, depth: int) -> Shard:
     """Compare the sentences, which stand on these lines of the corpus, with every seed."""
-    nearest = NearestSentences(similarity.seeds, depth, similarity.device)
+    nearest = NearestSentences(seeds, depth)
     matches = np.zeros(len(lines), dtype=MATCH)
     matches["line"] = lines
     done = 0
     for chunk in _chunks(sentences):
-        for scores in similarity.scores(chunk):
-            nearest.add(scores)
+        for scores in similarity(chunk):
+            sifted = sift(scores, nearest.floors)
+            nearest.add(sifted)
             own = matches[done : done + len(scores)]
-            own["score"], own["seed"] = nearest_seeds(scores)
+            own["seed"], own["score"] = sifted.nearest_seeds, sifted.best_scores
             done += len(scores)
-    scores, places = nearest.result()
-    return Shard(matches, scores.cpu().numpy(), places.cpu().numpy())
+    return Shard(matches, *nearest.result())
 
 
 def _chunks(sentences: Iterable[str]) -> Iterator[list[str]]:

@@ -1,54 +1,60 @@
 """Cosine similarity to the seeds, by sentence embeddings or TF-IDF."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from data_prep.selection.encoders import Embed
+from data_prep.selection.nearest import Scores
 
-# On a CPU, the scores of more sentences at once fall out of the cache. A GPU takes all that it is given.
-_CPU_SENTENCES = 512
+if TYPE_CHECKING:
+    import torch
 
+# Sentences in; their scores out, a block of sentences at a time.
+Similarity = Callable[[list[str]], Iterator[Scores]]
 
-class Similarity(Protocol):
-    """A way to compare sentences with a fixed number of seeds."""
-
-    seeds: int
-    device: torch.device
-
-    def scores(self, sentences: list[str]) -> Iterator[Tensor]:
-        """The (sentences, seeds) similarities on `device`, some sentences at a time."""
+_CPU_BLOCK = 128  # the scores of more sentences would fall out of the processor's cache
+_GPU_BLOCK = 2048
 
 
-class EmbeddingSimilarity:
-    """The product of vectors of length 1, made on the device of the embedding model."""
+def embedding_similarity(embed: Embed, seed_vectors: NDArray[np.float32], device: "torch.device") -> Similarity:
+    """The product of vectors of length 1, made on the embedding model's `device`."""
+    if device.type != "cpu":
+        return _on_device(embed, seed_vectors, device)
+    seed_columns = np.ascontiguousarray(seed_vectors.T)
 
-    def __init__(self, embed: Embed, seed_vectors: NDArray[np.float32], device: torch.device) -> None:
-        self.seeds, self.device = len(seed_vectors), device
-        self._embed, self._seed_vectors = embed, torch.from_numpy(seed_vectors).to(device)
+    def scores(sentences: list[str]) -> Iterator[Scores]:
+        vectors = embed(sentences)
+        return (vectors[start : start + _CPU_BLOCK] @ seed_columns for start in range(0, len(sentences), _CPU_BLOCK))
 
-    def scores(self, sentences: list[str]) -> Iterator[Tensor]:
-        vectors = torch.from_numpy(self._embed(sentences)).to(self.device)
-        for part in vectors.split(_CPU_SENTENCES if self.device.type == "cpu" else len(vectors)):
-            yield part @ self._seed_vectors.T
+    return scores
 
 
-class TfidfSimilarity:
+def _on_device(embed: Embed, seed_vectors: NDArray[np.float32], device: "torch.device") -> Similarity:
+    import torch
+
+    seed_columns = torch.from_numpy(seed_vectors).to(device).T
+
+    def scores(sentences: list[str]) -> Iterator[Scores]:
+        vectors = torch.from_numpy(embed(sentences)).to(device)
+        return (block @ seed_columns for block in vectors.split(_GPU_BLOCK))
+
+    return scores
+
+
+def tfidf_similarity(seeds: list[str], background: Iterable[str]) -> Similarity:
     """`background` is a sample of the corpus, which tells which words are common."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
 
-    def __init__(self, seeds: list[str], background: Iterable[str]) -> None:
-        from sklearn.feature_extraction.text import TfidfVectorizer
+    vectorizer = TfidfVectorizer(token_pattern=r"\w+", dtype=np.float32).fit(chain(seeds, background))
+    seed_columns = vectorizer.transform(seeds).T.tocsr()
 
-        self.seeds, self.device = len(seeds), torch.device("cpu")
-        self._vectorizer = TfidfVectorizer(token_pattern=r"\w+", dtype=np.float32).fit(chain(seeds, background))
-        self._seed_columns = self._vectorizer.transform(seeds).T.tocsr()
+    def scores(sentences: list[str]) -> Iterator[Scores]:
+        vectors = vectorizer.transform(sentences)
+        for start in range(0, len(sentences), _CPU_BLOCK):
+            yield (vectors[start : start + _CPU_BLOCK] @ seed_columns).toarray()
 
-    def scores(self, sentences: list[str]) -> Iterator[Tensor]:
-        vectors = self._vectorizer.transform(sentences)
-        for start in range(0, len(sentences), _CPU_SENTENCES):
-            yield torch.from_numpy((vectors[start : start + _CPU_SENTENCES] @ self._seed_columns).toarray())
+    return scores

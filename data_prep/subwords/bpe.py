@@ -4,47 +4,23 @@ A joiner on a piece says that no space stood on that side. A character that trai
 """
 
 import io
-import logging
 import random
-import sys
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import redirect_stderr
 from functools import lru_cache
 from pathlib import Path
 from random import Random
 
 from subword_nmt.apply_bpe import BPE
-from subword_nmt.learn_bpe import learn_bpe
 
 from data_prep.files import read_lines, write_lines
+from data_prep.subwords.merges import learn_merges
 from data_prep.text import tokenise
-
-log = logging.getLogger(__name__)
 
 JOINER = "￭"
 _BYTE_PIECES = [f"<0x{byte:02X}>" for byte in range(256)]
 _BYTE_OF = {piece: byte for byte, piece in enumerate(_BYTE_PIECES)}
 _HEADER = "#version: 0.2"
-_REPORT_SECONDS = 20
-
-
-class _ReportedMerges(io.StringIO):
-    """The file to which subword-nmt writes each merge. It logs the progress, also from a worker or into a job's log."""
-
-    def __init__(self, name: str, size: int) -> None:
-        super().__init__()
-        self._name, self._size, self._merges = name, size, -1  # the first line is a header
-        self._standard_error, self._reported = sys.stderr, time.monotonic()
-
-    def write(self, line: str) -> int:
-        self._merges += 1
-        if time.monotonic() - self._reported >= _REPORT_SECONDS:
-            self._reported = time.monotonic()
-            with redirect_stderr(self._standard_error):  # subword-nmt's own output is being discarded
-                log.info("subword %s: %s of %s merges", self._name, f"{self._merges:,}", f"{self._size:,}")
-        return super().write(line)
 
 
 class BytePairEncoding:
@@ -63,15 +39,12 @@ class BytePairEncoding:
         for word, count in words.items():
             for token in tokenise(word):
                 tokens[token] += count
-        codes = _ReportedMerges(name, size)
-        if entries := [f"{token} {count}" for token, count in tokens.items() if len(token) > 1]:
-            with redirect_stderr(io.StringIO()):
-                learn_bpe(entries, codes, size, is_dict=True)
-        merges = write_lines(folder / "bpe.codes", codes.getvalue().splitlines() or [_HEADER]) - 1
+        merges = learn_merges(tokens, size, name)
+        write_lines(folder / "bpe.codes", [_HEADER, *map(" ".join, merges)])
         model = cls(folder)
         pieces = {piece for word in words for piece in model._merged_pieces(word.replace(JOINER, ""))}
         letters = {letter + end for token in tokens if len(token) > 1 for letter in token for end in ("", JOINER)}
-        return [JOINER, *_BYTE_PIECES, *sorted(pieces | letters)], merges
+        return [JOINER, *_BYTE_PIECES, *sorted(pieces | letters)], len(merges)
 
     def encode(self, text: str) -> list[str]:
         return [piece for word in text.split() for piece in self._encode_word(word)]

@@ -66,11 +66,11 @@ def learn_vocabulary(
     tagged: Mapping[str, Iterable[str]],
     settings: SubwordSettings,
     folder: Path,
-    model: str = "",
+    name: str = "",
 ) -> None:
     """`tagged` gives each tag with the sentences of its variety; a model of one direction has none."""
     method = _METHODS[settings.method]
-    pieces, size = method.learn(sentences, settings.size, folder, model)
+    pieces, size = method.learn(sentences, settings.size, folder, name)
     if size < settings.size:
         log.info("subword.size is %d, but the training text allows only %d.", settings.size, size)
     pieces = [piece for piece in pieces if piece not in SPECIALS]

@@ -14,7 +14,7 @@ from data_prep.selection.encoders import embed_unpadded, load_embedding_model
 from data_prep.selection.first_pass import FirstPass
 from data_prep.selection.pool import pairs_at, sample_lines
 from data_prep.selection.search import Shard, search, shortlist
-from data_prep.selection.similarity import EmbeddingSimilarity
+from data_prep.selection.similarity import embedding_similarity
 from data_prep.text import normalise
 from experiments.bench.common import conclude, in_turn, real_data, settings
 from nmt_simplify.pipeline.cache import Cache
@@ -34,7 +34,7 @@ def main() -> None:
     model = load_embedding_model(select.model)
     embed = partial(embed_unpadded, model, batch_size=select.batch_size)
     seed_vectors = embed(seeds)  # untimed on both sides: at full size it is a thousandth of the work
-    similarity, stored = EmbeddingSimilarity(embed, seed_vectors, model.device), select.depth(len(seeds))
+    similarity, stored = embedding_similarity(embed, seed_vectors, model.device), select.depth(len(seeds))
     found = {}
 
     def rate_of(work: Callable[[], object]) -> Callable[[], float]:
@@ -50,12 +50,12 @@ def main() -> None:
         return semantic_search(seed_vectors, vectors, top_k=select.top_k)
 
     def exact() -> Shard:
-        return search(sentences, lines, similarity, stored)
+        return search(sentences, lines, similarity, len(seeds), stored)
 
     def quick() -> Shard:
         first_pass = FirstPass(embed, seeds, seed_vectors, sentences)
         promising = shortlist(sentences, first_pass, select.first_pass)
-        return search(compress(sentences, promising), lines[promising], similarity, stored)
+        return search(compress(sentences, promising), lines[promising], similarity, len(seeds), stored)
 
     print(f"{len(lines):,} sentences, {len(seeds):,} seeds, k={select.top_k}, {select.model}")
     works = {"encode + semantic_search": plain, "exact": exact, f"first pass {select.first_pass}": quick}

@@ -15,7 +15,7 @@ from data_prep.files import read_lines
 from data_prep.progress import duration
 from data_prep.selection.encoders import embed_unpadded, load_embedding_model
 from data_prep.selection.search import search
-from data_prep.selection.similarity import EmbeddingSimilarity
+from data_prep.selection.similarity import embedding_similarity
 from data_prep.synthetic.generator import write_corpus
 from nmt_simplify.config import Config
 from nmt_simplify.engines.checkpoints import Checkpoints
@@ -130,7 +130,7 @@ def _selection_rate(config: Config, folder: Path) -> tuple[float, str]:
     embed = partial(embed_unpadded, model, batch_size=config.select.batch_size)
     width = embed(sentences[:8]).shape[1]  # this also warms up
     seed_vectors = np.random.default_rng(0).standard_normal((_THESIS_SEEDS, width), np.float32)
-    similarity = EmbeddingSimilarity(embed, seed_vectors, model.device)
+    similarity = embedding_similarity(embed, seed_vectors, model.device)
     start = time.perf_counter()
-    search(sentences, np.arange(len(sentences)), similarity, config.select.depth(_THESIS_SEEDS))
+    search(sentences, np.arange(len(sentences)), similarity, _THESIS_SEEDS, config.select.depth(_THESIS_SEEDS))
     return len(sentences) / (time.perf_counter() - start), model.device.type

@@ -6,7 +6,9 @@ from pathlib import Path
 from data_prep.corpora import DataSettings
 from data_prep.pairs import read_pairs, write_pairs
 from data_prep.readers import read_rows
+from data_prep.selection.choice import choose, write_similarities
 from data_prep.selection.pool import Pool, pairs_at, sample_lines
+from data_prep.selection.search import search_shards
 from data_prep.selection.settings import SelectSettings
 from data_prep.text import TextSettings, normalise
 from nmt_simplify.pipeline.cache import Cache, Counts, Result, funnel
@@ -44,8 +46,6 @@ def select_stage(
     seeds = [seed for (row,) in read_rows(data.seeds) if (seed := normalise(row, language, text))]
 
     def search(folder: Path) -> Counts:
-        from data_prep.selection.search import search_shards
-
         search_shards(Pool(pool, size, side), seeds, settings, data.seed, folder, workers)
         return {"in": size, "out": sampled}
 
@@ -56,8 +56,6 @@ def select_stage(
     shards = sorted(cache.stage("similarity", name, identity, inputs, search).folder.glob("shard-*.npz"))
 
     def build(folder: Path) -> Counts:
-        from data_prep.selection.choice import choose, write_similarities
-
         matches = choose(shards, settings)
         kept = write_pairs(folder / PAIRS, pairs_at(pool, matches["line"]))
         write_similarities(folder / SIMILARITIES, matches, read_pairs(folder / PAIRS), seeds)

@@ -10,7 +10,7 @@ from data_prep.selection import search, similarity
 from data_prep.selection import settings as select_settings
 from data_prep.selection.choice import choose
 from data_prep.selection.encoders import embed, embed_unpadded, load_embedding_model
-from data_prep.selection.similarity import EmbeddingSimilarity, TfidfSimilarity
+from data_prep.selection.similarity import embedding_similarity, tfidf_similarity
 
 SEEDS = ["the doctor treats the infection", "this medicine lowers blood pressure"]
 POOL = [
@@ -53,18 +53,19 @@ def test_streaming_equals_brute_force(select, monkeypatch):
     monkeypatch.setattr(search, "_CHUNK", 7)
     generator = np.random.default_rng(0)
     pool = [" ".join(generator.choice(" ".join(SEEDS + POOL[:4]).split(), 4)) for _ in range(300)]
-    scores = torch.cat(list(TfidfSimilarity(SEEDS, pool).scores(pool))).numpy().T.round(5)
+    scores = np.vstack(list(tfidf_similarity(SEEDS, pool)(pool))).T.round(5)
     assert set(select(pool, top_k=9)["line"]) == set(np.argsort(-scores, kind="stable")[:, :9].flat)
     best = scores.max(axis=0)
     assert set(select(pool, method="global", pairs=20)["line"]) == set(np.argsort(-best, kind="stable")[:20])
     assert select(pool, method="threshold", threshold=0.5)["line"].tolist() == np.flatnonzero(best >= 0.5).tolist()
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize("device", ["cpu", "the GPU's path on the CPU", pytest.param("cuda", marks=pytest.mark.gpu)])
 @pytest.mark.parametrize("order", ["random", "rising", "few distinct"])
 def test_the_kept_nearest_equal_brute_force(order, device, monkeypatch):
     monkeypatch.setattr(search, "_CHUNK", 300)
-    monkeypatch.setattr(similarity, "_CPU_SENTENCES", 70)
+    monkeypatch.setattr(similarity, "_CPU_BLOCK", 70)
+    monkeypatch.setattr(similarity, "_GPU_BLOCK", 70)
     generator = np.random.default_rng(0)
     # Whole numbers make every product exact, and many of them equal.
     seeds, vectors = (generator.integers(-9, 10, (rows, 6)).astype(np.float32) for rows in (17, 2000))
@@ -72,8 +73,9 @@ def test_the_kept_nearest_equal_brute_force(order, device, monkeypatch):
         vectors = vectors[np.argsort(vectors @ seeds[0])]
     elif order == "few distinct":
         vectors = vectors[generator.integers(0, 5, len(vectors))]
-    compare = EmbeddingSimilarity(lambda rows: vectors[rows], seeds, torch.device(device))
-    found, scores = search.search(range(2000), np.arange(2000), compare, 25), seeds @ vectors.T
+    build = embedding_similarity if device in ("cpu", "cuda") else similarity._on_device
+    compare = build(lambda rows: vectors[rows], seeds, torch.device("cuda" if device == "cuda" else "cpu"))
+    found, scores = search.search(range(2000), np.arange(2000), compare, len(seeds), 25), seeds @ vectors.T
     assert found.nearest_places.tolist() == np.sort(np.argsort(-scores, kind="stable")[:, :25]).tolist()
     assert found.nearest_scores.tolist() == np.take_along_axis(scores, found.nearest_places, 1).tolist()
     assert found.matches["seed"].tolist() == scores.argmax(0).tolist()
