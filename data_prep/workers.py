@@ -13,14 +13,26 @@ from multiprocessing import get_context
 from typing import Any, TypeVar
 
 from data_prep.errors import UserError
+from data_prep.gpu import installed_cards
 
 T = TypeVar("T")
+
+_SPINS_BEFORE_SLEEPING = 1000
 
 
 def cores() -> int:
     """How many threads this process may keep busy."""
     available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return int(os.environ.get("OMP_NUM_THREADS") or available)
+
+
+def wait_without_spinning() -> None:
+    """Have torch's idle threads go to sleep soon. This must be called before torch is imported.
+
+    By default they spin for milliseconds. On a shared machine that takes the core from the thread they wait for.
+    """
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", str(_SPINS_BEFORE_SLEEPING))
 
 
 def spread(jobs: Sequence[Callable[[], T]], workers: int) -> list[T]:
@@ -41,7 +53,7 @@ def spread(jobs: Sequence[Callable[[], T]], workers: int) -> list[T]:
                 future.result()
             pool.shutdown()
         except BrokenProcessPool as error:
-            raise UserError("A worker was killed, perhaps for want of memory. Lower `workers`.") from error
+            raise UserError("A worker was killed, perhaps for want of memory. Lower `workers` or --jobs.") from error
         finally:
             listener.stop()
             held_end.close()
@@ -54,6 +66,8 @@ def worker_environments(workers: int, gpus: Sequence[str]) -> list[dict[str, str
 
 
 def _visible_gpus() -> list[str]:
+    if not installed_cards():
+        return []  # without the seconds that importing torch takes
     import torch
 
     count, listed = torch.cuda.device_count(), os.environ.get("CUDA_VISIBLE_DEVICES")

@@ -15,6 +15,7 @@ def build_parser() -> ArgumentParser:
     run = _command(commands, "run", "prepare data, train a system and score it")
     run.add_argument("overrides", nargs="*", help="such as system=zeroshot profile=open decode.beam_size=4")
     run.add_argument("-m", "--multirun", action="store_true", help="run every combination of KEY=A,B values")
+    run.add_argument("--jobs", type=int, default=1, metavar="N", help="with -m: make this many runs side by side")
     run.add_argument("--report", type=Path, metavar="PAGE", help="end by writing the HTML report of these runs")
 
     study = _command(commands, "study", "run a study's experiments over its seeds, and write one table")

@@ -7,6 +7,7 @@ from importlib import import_module
 
 from data_prep.errors import UserError
 from data_prep.progress import log_to_standard_error
+from data_prep.workers import wait_without_spinning
 from nmt_simplify.arguments import build_parser
 
 _MODULES = {
@@ -32,6 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     if listed:
         setattr(arguments, listed, [*getattr(arguments, listed), *rest])
+    wait_without_spinning()
     try:
         with log_to_standard_error():
             module = _MODULES[arguments.command.partition("_")[0]]

@@ -59,12 +59,16 @@ def afresh(work: Callable[..., Any], *arguments: object) -> tuple[float, Any, fl
 
 
 def conclude(own: float, peer: float) -> None:
+    print(f"hardware: {hardware()}\nratio={own / peer:.2f}")
+
+
+def hardware() -> str:
     import torch
 
     about = Path("/proc/cpuinfo").read_text().splitlines() if Path("/proc/cpuinfo").exists() else []
     processor = next((line.partition(": ")[2] for line in about if line.startswith("model name")), platform.machine())
     card = torch.cuda.get_device_name() if torch.cuda.is_available() else "no GPU"
-    print(f"hardware: {cores()} cores of {processor}, {card}\nratio={own / peer:.2f}")
+    return f"{cores()} cores of {processor}, {card}"
 
 
 def _measured(work: Callable[..., Any], *arguments: object) -> tuple[float, Any, float]:

@@ -5,16 +5,19 @@ import os
 import shlex
 from argparse import Namespace
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from data_prep.errors import UserError
 from data_prep.files import write_lines
+from data_prep.workers import spread
 from nmt_simplify.commands.scoring import write_page
 from nmt_simplify.commands.terminal import write_out
 from nmt_simplify.config import Config, load_configs
 from nmt_simplify.launcher import launch, split_overrides
 from nmt_simplify.metrics.resampling import Resampler
 from nmt_simplify.pipeline.finished import open_runs
+from nmt_simplify.pipeline.run import beside_earlier_runs
 from nmt_simplify.pipeline.run import run as run_one
 from nmt_simplify.report.findings import Findings
 from nmt_simplify.report.study_table import study_table
@@ -28,7 +31,11 @@ log = logging.getLogger(__name__)
 def run(arguments: Namespace) -> None:
     overrides, launcher = split_overrides(arguments.overrides)
     configs = load_configs(overrides, arguments.multirun)
-    if not _run_all(configs, launcher):
+    if arguments.jobs < 1:
+        raise UserError(f"--jobs is {arguments.jobs}; it must be 1 or more.")
+    if not any(override.lstrip("+").startswith("run_dir=") for override in overrides):
+        configs = list(map(beside_earlier_runs, configs))
+    if not _run_all(configs, launcher, arguments.jobs):
         return
     if scored := [config.run_dir for config in configs if config.until == "score"]:
         findings = Findings(scored, configs[0].score)
@@ -58,15 +65,14 @@ def study(arguments: Namespace) -> None:
     log.info("The table, and the command that rebuilds each row, are in %s", folder)
 
 
-def _run_all(configs: Sequence[Config], launcher: Sequence[str]) -> bool:
+def _run_all(configs: Sequence[Config], launcher: Sequence[str], jobs: int = 1) -> bool:
     """Returns whether this is the process that reports."""
     if "TORCHELASTIC_RUN_ID" in os.environ:
-        return _run_as_team(configs, bool(launcher))
+        return _run_as_team(configs, bool(launcher) or jobs > 1)
     if launcher:
         launch(run_one, configs, launcher)
     else:
-        for config in configs:
-            run_one(config)
+        spread([partial(run_one, config) for config in configs], jobs)
     return True
 
 
@@ -80,7 +86,7 @@ def _run_as_team(configs: Sequence[Config], launched: bool) -> bool:
     from nmt_simplify.engines.native.learner import follow
 
     if launched or any(one.workers > 1 or one.system.name == "lexical" or not _all_native(one) for one in configs):
-        raise UserError("torchrun serves a neural system with engine=native, workers=1 and no launcher. Leave it out.")
+        raise UserError("torchrun serves a neural system with engine=native, workers=1, no launcher and no --jobs.")
     with team.joined(configs[0].engine):
         if team.rank() > 0:
             follow()

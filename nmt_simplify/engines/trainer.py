@@ -19,6 +19,7 @@ from nmt_simplify.engines.checkpoints import Checkpoints
 from nmt_simplify.engines.dev_scores import dev_score
 from nmt_simplify.engines.history import Progress, Validation, best_first, should_stop
 from nmt_simplify.engines.learner import build_learner, export_model, learning_rate, perplexity
+from nmt_simplify.engines.native.hardware import training_threads
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.engines.signals import holding_signals
 from nmt_simplify.engines.task import Job
@@ -45,7 +46,8 @@ class Trainer:
         log.info("train %s: %d parameters (%s)", self._name, learner.parameters, learner.hardware)
         log.info("train %s: follow it with tensorboard --logdir %s", self._name, self._folder / "tensorboard")
         try:
-            history = self._loop(self._checkpoints.resume(learner))
+            with training_threads(self._job):
+                history = self._loop(self._checkpoints.resume(learner))
         except torch.OutOfMemoryError as error:
             remedy = "Halve train.batch_tokens and double train.accumulate"
             if self._job.engine.name != "opennmt":

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from itertools import chain, count
 from pathlib import Path
 
 from data_prep.files import needing_room
@@ -45,6 +46,18 @@ def run(config: Config) -> RunFolder:
                 break
         log.info("run %s: done up to %s", folder.path, config.until)
     return folder
+
+
+def beside_earlier_runs(config: Config) -> Config:
+    """Number the run's folder if it holds a system that was trained with other settings.
+
+    That happens when a profile has changed since. The earlier run then neither blocks this one nor is overwritten.
+    """
+    names = chain([config.run_dir], (f"{config.run_dir}-{number}" for number in count(2)))
+    free = next(name for name in names if not RunFolder(Path(name)).changed_settings(config.in_effect()))
+    if free != config.run_dir:
+        log.info("%s holds a system that was trained with other settings, so this run is %s", config.run_dir, free)
+    return replace(config, run_dir=free)
 
 
 class _NeuralExperiment:

@@ -92,6 +92,13 @@ class RunFolder:
                 logging.getLogger().removeHandler(handler)
                 handler.close()
 
+    def changed_settings(self, settings: dict[str, Any]) -> list[str]:
+        """The groups in which these settings differ from those of the trained system here, if there is one."""
+        if not (self.system.exists() and self.description.exists()):
+            return []
+        stored = self.read(self.description)["config"]
+        return [key for key, value in settings.items() if stored.get(key) != value]
+
     def describe(self, settings: dict[str, Any], checksums: dict[str, str]) -> None:
         """Record what the run is. Results of other settings or data are never overwritten."""
         from importlib.metadata import version
@@ -100,7 +107,7 @@ class RunFolder:
 
         stored = self.read(self.description) if self.description.exists() else {}
         if self.system.exists():
-            changed = [key for key, value in settings.items() if stored["config"].get(key) != value]
+            changed = self.changed_settings(settings)
             changed += [name for name, digest in checksums.items() if stored["sources"].get(name, digest) != digest]
             if changed:
                 raise UserError(

@@ -1,16 +1,20 @@
-"""What training makes of the device: its number format, and how much goes in a pass."""
+"""What training makes of the device: its number format, its threads, and how much goes in a pass."""
 
 import ctypes
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
 from data_prep.errors import UserError
 from data_prep.gpu import gpu_fault, gpu_works
 from nmt_simplify.engines.settings import EngineSettings, ModelSettings
+from nmt_simplify.engines.task import Job
 
 _CPU_PASS_TOKENS = 4096
 _WIDTH_THAT_REPAYS_BFLOAT16 = 256
+_NUMBERS_THAT_REPAY_THREADS = 2**17
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
 
@@ -47,6 +51,18 @@ def logit_rows(vocabulary_size: int, device: torch.device) -> int:
     """How many tokens' logits exist at once."""
     numbers = 2**23 if device.type == "cpu" else torch.cuda.get_device_properties(device).total_memory // 128
     return max(1, int(numbers) // vocabulary_size // 256) * 256
+
+
+@contextmanager
+def training_threads(job: Job) -> Iterator[None]:
+    """Keep a tiny model to one thread. Its operations are so short that more threads mostly wait for each other."""
+    usual = torch.get_num_threads()
+    tiny = job.engine.name == "native" and job.model.width * job.train.batch_tokens < _NUMBERS_THAT_REPAY_THREADS
+    torch.set_num_threads(1 if tiny else usual)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
 
 
 def keep_freed_memory() -> None:
