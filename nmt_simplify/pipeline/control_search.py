@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from data_prep.controls import SAME, ControlSettings, as_controls
-from data_prep.selection.search import sample_lines
+from data_prep.selection.pool import sample_lines
 from nmt_simplify.metrics.bleu import Bleu
 from nmt_simplify.metrics.sari import Sari
 from nmt_simplify.metrics.segments import build_segments

@@ -1,8 +1,12 @@
+import io
 import logging
 import random
+from collections import Counter
 
 import pytest
+from subword_nmt.learn_bpe import learn_bpe
 
+from data_prep.subwords import merges
 from data_prep.subwords.vocabulary import SubwordSettings, Vocabulary, learn_vocabulary
 from data_prep.text import TextSettings, normalise
 
@@ -65,3 +69,20 @@ def test_too_little_text_gives_a_smaller_vocabulary_and_a_note(method, text, tmp
     vocabulary = Vocabulary(tmp_path)
     assert len(vocabulary.pieces) < 1000
     assert vocabulary.decode(vocabulary.encode("ab c")) == "ab c"
+
+
+@pytest.mark.parametrize("letters", ["ab", "abcé", "abcdefghijkl"])
+def test_the_merges_are_those_of_subword_nmt(letters):
+    generator = random.Random(letters)
+    tokens = Counter("".join(generator.choices(letters, k=generator.randint(1, 9))) for _ in range(3000))
+    learn_bpe([f"{token} {count}" for token, count in tokens.items()], codes := io.StringIO(), 800, is_dict=True)
+    expected = codes.getvalue().splitlines()[1:]
+    assert len(expected) > 300
+    assert list(map(" ".join, merges.learn_merges(tokens, 800, "test"))) == expected
+
+
+def test_learning_merges_reports_its_progress_without_a_terminal(monkeypatch, caplog):
+    monkeypatch.setattr(merges, "_REPORT_SECONDS", 0)
+    with caplog.at_level(logging.INFO):
+        merges.learn_merges({"tablet": 5}, 3, "NL-EN")
+    assert "subword NL-EN: 2 of 3 merges" in caplog.text

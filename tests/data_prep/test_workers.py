@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from data_prep.errors import UserError, check_choice
-from data_prep.workers import spread, worker_environments
+from data_prep.workers import spread, wait_without_spinning, worker_environments
 
 
 def test_results_keep_their_order_and_logs_come_home(caplog):
@@ -32,3 +32,12 @@ def test_gpus_go_round_and_cores_are_shared(monkeypatch):
     assert worker_environments(3, ["4", "6"]) == [
         {"OMP_NUM_THREADS": "2", "CUDA_VISIBLE_DEVICES": gpu} for gpu in "464"
     ]
+
+
+@pytest.mark.parametrize(
+    ("chosen", "spins"), [({}, "1000"), ({"GOMP_SPINCOUNT": "7"}, "7"), ({"OMP_WAIT_POLICY": "active"}, None)]
+)
+def test_idle_threads_sleep_soon_unless_the_user_chose_otherwise(monkeypatch, chosen, spins):
+    monkeypatch.setattr(os, "environ", dict(chosen))
+    wait_without_spinning()
+    assert os.environ.get("GOMP_SPINCOUNT") == spins

@@ -1,4 +1,6 @@
 import ctypes
+import sys
+from types import SimpleNamespace
 
 import ctranslate2
 import pytest
@@ -11,7 +13,7 @@ from nmt_simplify.engines import ctranslate
 from nmt_simplify.engines.codec import open_codec
 from nmt_simplify.engines.ctranslate import CTranslate2Search
 from nmt_simplify.engines.decoder import Decoder
-from nmt_simplify.engines.decoding_device import decoding_device
+from nmt_simplify.engines.decoding_device import decoding_device, load_cublas
 from nmt_simplify.engines.native.batches import Side
 from nmt_simplify.engines.native.transformer import Transformer
 from nmt_simplify.engines.settings import DecodeSettings, ModelSettings
@@ -126,6 +128,36 @@ def test_a_missing_cublas_12_falls_back_with_advice(translate, monkeypatch, capl
     monkeypatch.setattr(ctypes, "CDLL", missing)
     assert translate(["een twee drie."]) == ["one two three."]
     assert "nvidia-cublas-cu12" in caplog.text
+
+
+def test_cublas_12_is_loaded_by_its_path_in_the_environment(tmp_path, monkeypatch):
+    (library := tmp_path / "nvidia/cublas/lib/libcublas.so.12").parent.mkdir(parents=True)
+    library.touch()
+    monkeypatch.setattr(sys, "path", [str(tmp_path)])
+    monkeypatch.setattr(ctypes, "CDLL", (loaded := []).append)
+    assert load_cublas()
+    assert loaded == [str(library)]
+
+
+@pytest.mark.parametrize("full_at", ["loading", "searching"])
+def test_decoding_leaves_a_full_gpu_for_the_cpu(translate, monkeypatch, caplog, full_at):
+    translator, events = ctranslate2.Translator, []
+
+    def run_out(*_, **__):
+        raise RuntimeError("CUDA failed with error out of memory")
+
+    def on_a_full_gpu(*given, device, **options):
+        events.append(device)
+        if device == "cpu":
+            return translator(*given, device=device, **options)
+        return run_out() if full_at == "loading" else SimpleNamespace(translate_batch=run_out)
+
+    monkeypatch.setattr(ctranslate, "decoding_device", lambda _: "cuda")
+    monkeypatch.setattr(ctranslate, "release_gpu_memory", lambda: events.append("torch's cache is freed"))
+    monkeypatch.setattr(ctranslate2, "Translator", on_a_full_gpu)
+    assert translate(["een twee drie."]) == ["one two three."]
+    assert events == ["torch's cache is freed", "cuda", "cpu"]
+    assert "too little free memory" in caplog.text
 
 
 @pytest.mark.parametrize(

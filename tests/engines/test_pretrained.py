@@ -1,6 +1,7 @@
 """CTranslate2 must write what the model itself would, before and after fine-tuning."""
 
 import json
+import os
 import shutil
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from nmt_simplify import load
 from nmt_simplify.engines.codec import open_codec
 from nmt_simplify.engines.decoder import Decoder
 from nmt_simplify.engines.pretrained.hub import load_config, load_model, load_tokenizer
+from nmt_simplify.engines.pretrained.memory import sentences_that_fit
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.pipeline.augment import Augmenter
 from nmt_simplify.pipeline.cache import Cache
@@ -116,6 +118,28 @@ def test_flan_t5_is_fine_tuned_with_control_tokens(flan, build, task):
     sources, direction = ["The house is small."], task.dev[0].direction
     outputs = Decoder(folder, DecodeSettings(1, max_length=30)).translate(sources, direction, [{"length": 80}])
     assert outputs == own_outputs(flan, folder, sources, "length 80: ")
+
+
+def test_a_pass_of_flan_t5_base_fits_a_16_gb_card():
+    import transformers
+
+    shape = {"d_model": 768, "d_ff": 2048, "num_layers": 12, "num_heads": 12, "feed_forward_proj": "gated-gelu"}
+    with torch.device("meta"):
+        model = transformers.T5ForConditionalGeneration(transformers.T5Config(decoder_start_token_id=0, **shape))
+
+    def trial_loss(sentences):
+        ids = torch.ones(sentences, 150, dtype=torch.long, device="meta")
+        return model(input_ids=ids, decoder_input_ids=ids, use_cache=False).logits.log_softmax(-1)
+
+    small_card, large_card = (150 * sentences_that_fit(model, trial_loss, size * 2**30) for size in (15, 80))
+    assert 600 <= small_card < 4096 < large_card
+
+
+def test_weights_in_the_old_format_are_fetched_once(tiny, monkeypatch):
+    """transformers reads this variable before it asks the hub for a copy in safetensors."""
+    monkeypatch.delenv("DISABLE_SAFETENSORS_CONVERSION", raising=False)
+    load_config(str(tiny / "marian"))
+    assert os.environ["DISABLE_SAFETENSORS_CONVERSION"] == "1"
 
 
 def test_text_cannot_pose_as_a_language_piece(tiny, build):

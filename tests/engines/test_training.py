@@ -129,6 +129,32 @@ def test_out_of_memory_stops_with_advice_and_keeps_the_checkpoint(trainer, tmp_p
     assert load_file(tmp_path / "checkpoints/step-2.safetensors")
 
 
+@pytest.mark.parametrize("failing_step", [5, 10])
+def test_a_failed_validation_loses_no_step_and_is_done_again(trainer, tmp_path, monkeypatch, failing_step):
+    def train(name):
+        trainer(tmp_path / name, steps=10, validate_every=5).train()
+
+    def counted(self, step):
+        steps.append(step)
+        return update(self, step)
+
+    def out_of_memory(self):
+        if steps[-1] == failing_step:
+            raise torch.OutOfMemoryError
+        return evaluate(self)
+
+    train("whole")
+    steps, update, evaluate = [], NativeLearner.update, NativeLearner.evaluate
+    monkeypatch.setattr(NativeLearner, "update", counted)
+    with monkeypatch.context() as patch, pytest.raises(UserError, match="out of memory"):
+        patch.setattr(NativeLearner, "evaluate", out_of_memory)
+        train("broken")
+    train("broken")
+    assert steps == list(range(1, 11))
+    for name in "model.safetensors", "history.json":
+        assert (tmp_path / "whole" / name).read_bytes() == (tmp_path / "broken" / name).read_bytes()
+
+
 def test_noam_peaks_after_the_warm_up(settings):
     train = settings("profile=thesis").train
     rates = [noam_rate(step, 256, train) for step in (2000, 4000, 16_000)]

@@ -88,6 +88,27 @@ def test_gpu_check_fails_on_a_wrong_gradient(monkeypatch, capsys):
     assert "engine.precision=float32" in capsys.readouterr().err
 
 
+def test_gpu_check_tries_the_attention_kernel_that_training_uses(monkeypatch):
+    """torch picks the kernel by whether there is any dropout."""
+    rates, learner = [], gpu_check.NativeLearner
+
+    def noting(job):
+        rates.append(job.model.attention_dropout)
+        return learner(job)
+
+    monkeypatch.setattr(gpu_check, "NativeLearner", noting)
+    assert main(["gpu-check", "engine.device=cpu", *SMALL, "model.attention_dropout=0.1", "select=none"]) == 0
+    tried, reference, timed = rates
+    assert reference == 0 < tried < timed
+
+
+def test_gpu_check_counts_six_dev_directions_for_the_zero_shot_model(settings):
+    config = settings("profile=thesis")
+    pivot_validations, zeroshot_validations = 34_500 / 500, 15_000 / 500
+    seconds = gpu_check.validation_seconds(config, saving_seconds=0, sentences_per_second=config.split.dev)
+    assert seconds == pytest.approx(pivot_validations + 6 * zeroshot_validations)
+
+
 @pytest.mark.gpu
 def test_gpu_check(capsys):
     assert main(["gpu-check", *SMALL, "select=none"]) == 0

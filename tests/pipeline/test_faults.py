@@ -12,6 +12,8 @@ from faulty_run import run_here
 
 from nmt_simplify.config import STAGES
 
+pytestmark = pytest.mark.slow
+
 SMALL = ["data.synthetic_pairs=100", "model.width=16", "model.feed_forward=16", "engine.device=cpu"]
 NEURAL = [*SMALL, "train.steps=9", "train.validate_every=3", "train.batch_tokens=200", "decode.max_length=4"]
 NEURAL += ["decode.beam_size=1", "split.test=3", "~data.dev_sets.demo_dev"]

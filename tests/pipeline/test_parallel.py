@@ -1,5 +1,6 @@
 """A run over several processes: workers, torchrun, and Hydra's launcher."""
 
+import os
 import subprocess
 import sys
 
@@ -7,7 +8,23 @@ import pytest
 
 from data_prep.files import read_json
 from nmt_simplify.cli import main
+from nmt_simplify.pipeline import training
 from nmt_simplify.pipeline.run import run
+
+TORCHRUN = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]
+TORCHRUN += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+
+REPORT_CORES = """
+from data_prep.workers import cores
+from nmt_simplify.config import load_configs
+from nmt_simplify.engines.native import team
+
+with team.joined(load_configs(["engine.device=cpu"])[0].engine):
+    if team.rank():
+        list(team.orders())
+    else:
+        print(cores())
+"""
 
 
 def test_workers_train_the_models_that_one_process_does(quick, settings, pivot_run, tmp_path):
@@ -19,11 +36,50 @@ def test_workers_train_the_models_that_one_process_does(quick, settings, pivot_r
         assert one == pytest.approx(other, rel=1e-3)
 
 
+def test_vocabularies_learned_side_by_side_are_the_same(quick, settings, pivot_run, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(training, "_BYTES_THAT_REPAY_WORKERS", 0)
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    with caplog.at_level("INFO", "nmt_simplify"):
+        folder = run(settings(*quick, "until=subword", f"cache_dir={tmp_path}/cache", f"run_dir={tmp_path}/run"))
+    learners = {record.process for record in caplog.records if getattr(record, "finished_stage", "") == "subword"}
+    assert learners and os.getpid() not in learners
+    assert len(codes := list(folder.path.glob("models/*/subwords/bpe.codes"))) == 3
+    for path in codes:
+        assert path.read_bytes() == (pivot_run.path / path.relative_to(folder.path)).read_bytes()
+
+
+def test_jobs_run_a_sweep_side_by_side(quick, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["run", "-m", *quick, "until=split", "cache_dir=cache", "seed=1,2", "--jobs", "2"]) == 0
+    assert len(list(tmp_path.glob("runs/demo-*/data/wiki.train.tsv"))) == 2
+    assert main(["run", "--jobs", "0"]) == 2
+    assert "--jobs is 0" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_sigterm_under_torchrun_leaves_a_checkpoint(quick, tmp_path):
+    endless = ["train.steps=1000000", "train.validate_every=1000000", "train.report_every=1", "engine.device=cpu"]
+    command = [*TORCHRUN, "-m", "nmt_simplify", "run", *quick, *endless, "cache_dir=cache"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as running:
+        assert next(line for line in running.stderr if ": step 2/" in line)
+        running.terminate()
+        errors = running.stderr.read()
+    assert "stopped, with a checkpoint at step" in errors
+    assert len(list(tmp_path.glob("cache/train/*.partial/files/checkpoints/resume.safetensors"))) == 1
+
+
+@pytest.mark.slow
+def test_torchrun_leaves_every_core_for_decoding(tmp_path, monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    (tmp_path / "cores.py").write_text(REPORT_CORES)
+    done = subprocess.run([*TORCHRUN, tmp_path / "cores.py"], check=True, capture_output=True, text=True)
+    assert int(done.stdout.split()[-1]) == len(os.sched_getaffinity(0))
+
+
+@pytest.mark.slow
 def test_torchrun(quick, tmp_path):
-    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]
-    loopback = ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
     overrides = [*quick, "seed=7", "engine.device=cpu", "until=train", f"run_dir={tmp_path}/run"]
-    subprocess.run([*torchrun, *loopback, "-m", "nmt_simplify", "run", *overrides], check=True)
+    subprocess.run([*TORCHRUN, "-m", "nmt_simplify", "run", *overrides], check=True)
     trained = [entry for entry in read_json(tmp_path / "run/counts.json")["stages"] if entry["stage"] == "train"]
     assert [entry["hardware"].endswith("2 processes") for entry in trained] == [True] * 3
 

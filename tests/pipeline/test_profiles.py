@@ -1,5 +1,7 @@
 import zipfile
 
+import pytest
+
 from data_prep.downloads import data_folder, sha256
 from data_prep.files import read_json, read_lines, write_lines
 from data_prep.synthetic.generator import write_corpus
@@ -29,6 +31,7 @@ def serve_thesis_corpora(folder):
     return "emea", "opensubtitles", "hwang_normal", "hwang_simple", "van_simple"
 
 
+@pytest.mark.slow
 def test_the_thesis_profile_from_download_to_tables(server, embedding_model, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     names = serve_thesis_corpora(server.folder)

@@ -3,10 +3,11 @@ import json
 import pytest
 
 from data_prep.errors import UserError
-from data_prep.files import read_json, read_lines
+from data_prep.files import read_json, read_lines, write_json
 from data_prep.pairs import read_pairs
 from data_prep.splits import keys_of
 from nmt_simplify import score
+from nmt_simplify.cli import main
 from nmt_simplify.pipeline.run import run
 
 
@@ -164,6 +165,19 @@ def test_a_finished_run_is_not_overwritten(rerun, pivot_run):
     with pytest.raises(UserError, match="have changed since: decode"):
         rerun(f"run_dir={pivot_run.path}", "decode.beam_size=1")
     assert pivot_run.scores.read_bytes() == before
+
+
+def test_a_default_folder_with_other_settings_is_kept_and_the_run_is_numbered(quick, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["run", *quick, "until=train"]) == 0
+    (earlier,) = tmp_path.glob("runs/demo-*")
+    description = read_json(earlier / "run.json")
+    description["config"]["train"]["steps"] += 1  # as if the profile had changed since
+    write_json(earlier / "run.json", description)
+    for _ in range(2):
+        assert main(["run", *quick, "until=train"]) == 0
+    assert sorted(path.name for path in tmp_path.glob("runs/demo-*")) == [earlier.name, f"{earlier.name}-2"]
+    assert read_json(earlier / "run.json") == description
 
 
 def test_a_folder_with_other_files_is_left_alone(rerun, tmp_path):

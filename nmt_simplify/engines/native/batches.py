@@ -105,7 +105,7 @@ def _pass(
     def tensor(values: Indices) -> Tensor:
         held = torch.from_numpy(values.astype(np.int64, copy=False))
         # Only from pinned memory does a copy not wait for the GPU's earlier work.
-        return held.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else held
+        return held if device.type == "cpu" else held.pin_memory().to(device, non_blocking=True)
 
     def side(which: int) -> tuple[Side, Tensor]:
         lengths = examples.lengths[pairs, which]
