@@ -23,7 +23,7 @@ INSTALL_LOCKED = $(BIN)/python $(PIP_INSTALL) --constraint $(VENV)/constraints.t
 PYTEST = OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
 .PHONY: install dev opennmt demo pivot zeroshot lexical study gpu-check rehearse test test-slow always
-.PHONY: bench-train bench-quality bench-decode bench-select bench-clean bench-scale bench-lexical
+.PHONY: bench-train bench-quality bench-decode bench-select bench-clean bench-scale bench-busy bench-lexical
 
 install: $(INSTALLED)
 
@@ -94,6 +94,9 @@ bench-clean: $(INSTALLED) $(OPUSFILTER_VENV)/.installed
 
 bench-scale: $(INSTALLED)
 	$(BIN)/python -m experiments.bench.scale $(ARGS)
+
+bench-busy: $(INSTALLED)
+	$(BIN)/python -m experiments.bench.busy $(ARGS)
 
 bench-lexical: $(INSTALLED)
 	$(BIN)/python -m experiments.bench_lexical

@@ -34,7 +34,10 @@ def real_data(config: Config) -> DataSettings:
 
 
 def output_of(*command: object) -> str:
-    done = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    """Run a program with OpenMP's own way of waiting, as its users would."""
+    environment = {name: value for name, value in os.environ.items() if name != "GOMP_SPINCOUNT"}
+    words = list(map(str, command))
+    done = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=environment)
     if done.returncode:
         raise UserError(f"The peer failed:\n{done.stdout[-2000:]}")
     return done.stdout
