@@ -29,6 +29,7 @@ run_dir: ""
 cache_dir: runs/.cache
 workers: 1
 hops: {}
+steps: {}
 guard:
   enabled: false  # in a run's scores; `simplify` has it on
   candidates: 6

@@ -4,13 +4,15 @@ from pathlib import Path
 from typing import Any
 
 from data_prep.corpora import Source
-from data_prep.errors import UserError
-from data_prep.files import read_versioned, write_json
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_versioned, write_json
 
 FORMAT_VERSION = 1
 
 
 class BuiltSet:
+    """Names the files of a test set that `nmt-simplify testset` has built."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.originals = path / "originals.txt"  # each pair's complex sentence, then its simple one

@@ -13,7 +13,7 @@ _BEFORE_CAPITAL = re.compile(rf"{_BEFORE_STOP}(?= [A-Z]|$)")
 
 
 def learn_casing(sentences: Iterable[str]) -> dict[str, str]:
-    """Each word's usual form inside a sentence. Abbreviations also have an entry that ends in a full stop."""
+    """Return each word's usual form inside a sentence. Abbreviations also have an entry that ends in a full stop."""
     forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
     continues: Counter[str] = Counter()
     for sentence in sentences:
@@ -27,7 +27,10 @@ def learn_casing(sentences: Iterable[str]) -> dict[str, str]:
 
 
 def restore_casing(output: str, source: str, language: str, usual: dict[str, str]) -> str:
-    """Words from the source get the source's form, others their usual form, and each sentence a capital."""
+    """Give a lower-cased output its casing back.
+
+    Words from the source get the source's form, others their usual form, and each sentence a capital.
+    """
     from_source: defaultdict[str, list[str]] = defaultdict(list)
     for word, initial in _words(source):
         # A capital that may only mark the start of a sentence stays if the word is unknown, as a brand name is.

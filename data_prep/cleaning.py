@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from data_prep.duplicates import without_duplicates
-from data_prep.errors import check_range
-from data_prep.limits import SENTENCE_CHARACTERS
+from data_prep.io.errors import check_range
+from data_prep.io.limits import SENTENCE_CHARACTERS
 from data_prep.pairs import Pair
 from data_prep.text import TextSettings, tokenise
 
 
 @dataclass
 class CleanSettings(TextSettings):
+    """The `clean` settings: how text is normalised, and which pairs are dropped."""
+
     deduplicate: bool
     short_characters: int
     max_tokens: int
@@ -29,7 +31,7 @@ class CleanSettings(TextSettings):
 
 
 def filter_pairs(pairs: Iterable[Pair], settings: CleanSettings, dropped: Counter[str]) -> Iterator[Pair]:
-    """The usable ones among normalised pairs."""
+    """Yield the usable pairs among normalised ones, and count the others by their reason."""
     usable = _usable(pairs, settings, dropped)
     return without_duplicates(usable, dropped) if settings.deduplicate else usable
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import quantiles
 from typing import TYPE_CHECKING
 
-from data_prep.errors import UserError, check_choice, check_range
+from data_prep.io.errors import UserError, check_choice, check_range
 from data_prep.rarity import rarities
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ _HIGHEST = {"length": 200, "edit": 100, "rarity": 200}
 
 @dataclass
 class Grid:
+    """The ratios that the control search tries for each feature."""
+
     length: list[float]
     edit: list[float]
     rarity: list[float]
@@ -28,6 +30,8 @@ class Grid:
 
 @dataclass
 class ControlSettings:
+    """The `control` settings: which control tokens a model learns, and how their values are chosen."""
+
     features: list[str]
     values: dict[str, float]  # these are fixed, and the other features are searched
     grid: Grid
@@ -47,7 +51,7 @@ class ControlSettings:
 
 
 def as_controls(ratios: Mapping[str, float], features: Sequence[str]) -> dict[str, int]:
-    """A user's ratios, rounded to the nearest token."""
+    """Return a user's ratios, rounded to the nearest token."""
     for feature, ratio in ratios.items():
         if feature not in features:
             learned = ", ".join(features) or "none; train it with control=access"
@@ -68,7 +72,7 @@ def control_pieces(features: Sequence[str]) -> list[str]:
 def measure(
     pairs: Iterable[tuple[str, str]], languages: tuple[str, str], features: Sequence[str]
 ) -> "NDArray[np.int64]":
-    """(pairs, features), in percent. Between two languages, 100 is the median pair: an ordinary translation."""
+    """Return each pair's features in percent, as (pairs, features). Between two languages, 100 is the median pair."""
     import numpy as np
 
     values = (_ratio(feature, source, target, languages) for source, target in pairs for feature in features)

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
-from data_prep.errors import UserError, check_choice, check_range
+from data_prep.io.errors import UserError, check_choice, check_range
 
 
 @dataclass
 class Download:
+    """A public file: its place in the data folder, its address and its checksum."""
+
     path: str  # within the data folder
     url: str
     sha256: str | None = None
@@ -32,6 +34,8 @@ class Source:
 
 @dataclass
 class Corpus:
+    """Parallel text that joins two varieties, made of one or more parts."""
+
     source: str
     target: str
     parts: dict[str, Source]
@@ -40,6 +44,8 @@ class Corpus:
 
 @dataclass
 class DataSettings:
+    """The `data` settings: the varieties, the route through them, and all the text that a run reads."""
+
     varieties: dict[str, str]  # name: language code
     route: list[str]
     corpora: dict[str, Corpus] = field(default_factory=dict)

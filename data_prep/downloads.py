@@ -1,16 +1,15 @@
 """Fetches the public corpora into the data folder, and verifies them."""
 
-import hashlib
 import logging
 import os
-from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from data_prep.corpora import Download
-from data_prep.errors import UserError
-from data_prep.files import read_lines, write_lines
+from data_prep.io.checksums import sha256
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_lines, write_lines
 
 log = logging.getLogger(__name__)
 
@@ -19,19 +18,8 @@ def data_folder() -> Path:
     return Path(os.environ.get("NMT_SIMPLIFY_DATA") or user_cache_path("nmt-simplify")).expanduser().absolute()
 
 
-def sha256(path: Path) -> str:
-    status = path.stat()
-    return _sha256(path.absolute(), status.st_size, status.st_mtime_ns)
-
-
-@cache
-def _sha256(path: Path, size: int, modified: int) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
 def fetch(download: Download) -> Path:
-    """The verified file. One that is already there is not fetched again, so the folder may be read-only."""
+    """Return the verified file. One that is already there is not fetched again, so the folder may be read-only."""
     path = data_folder() / download.path
     record = path.with_name(path.name + ".sha256")
     expected = download.sha256 or (next(read_lines(record), None) if record.exists() else None)
@@ -57,7 +45,7 @@ def _download(url: str, path: Path, expected: str | None) -> None:
     import pooch
     from filelock import FileLock
 
-    from data_prep.resumable import ResumableDownload
+    from data_prep.io.resumable import ResumableDownload
 
     log.info("Downloading %s", url)
     pooch.get_logger().setLevel(logging.WARNING)

@@ -14,7 +14,7 @@ _CHUNK = 8192
 
 
 def without_duplicates(pairs: Iterable[Pair], dropped: Counter[str]) -> Iterator[Pair]:
-    """The first of each, in order."""
+    """Yield the first of each group of equal items, in order."""
     pairs = iter(pairs)
     seen: list[NDArray[np.uint64]] = []  # sorted runs, each over twice as long as the next
     while chunk := list(islice(pairs, _CHUNK)):

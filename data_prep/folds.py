@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from data_prep.text import sentence_key
 
 

@@ -21,7 +21,10 @@ class Card(NamedTuple):
 
 @cache
 def installed_cards() -> list[Card]:
-    """The cards that the driver knows, whether or not torch can use them. There are none if the user hid them."""
+    """Return the cards that the driver knows, whether or not torch can use them.
+
+    There are none if the user hid them.
+    """
     if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
         return []
     query = ["nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"]
@@ -34,7 +37,7 @@ def installed_cards() -> list[Card]:
 
 @cache
 def gpu_fault() -> str | None:
-    """Why torch cannot use a card that is there, with the remedy. None if it can, or if there is no card."""
+    """Return why torch cannot use a card that is there, with the remedy. None if it can, or if there is no card."""
     import torch
 
     with warnings.catch_warnings(action="ignore"):  # torch's own warnings name no remedy for this project
@@ -55,7 +58,7 @@ def gpu_fault() -> str | None:
 
 
 def gpu_works() -> bool:
-    """Whether torch has a card on which a kernel has run."""
+    """Return whether torch has a card on which a kernel has run."""
     import torch
 
     return gpu_fault() is None and torch.cuda.is_available()

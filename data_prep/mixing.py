@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from data_prep.errors import UserError, check_range
+from data_prep.io.errors import UserError, check_range
 from data_prep.pairs import Pair
 from data_prep.text import sentence_key
 
@@ -16,6 +16,8 @@ _STEM = 5
 
 @dataclass
 class MixSettings:
+    """The `mix` settings: the weight of each corpus in each direction."""
+
     borrowed: float  # the weight of another hop's corpus in the same two languages
     # Direction: corpus: how often an epoch shows each pair. At this depth, OmegaConf would take no int for a float.
     weights: dict[str, dict[str, Any]]
@@ -30,6 +32,8 @@ class MixSettings:
 
 @dataclass
 class FilterSettings:
+    """The `filter` settings: which simplification pairs are left out of training."""
+
     identical: bool
     min_overlap: float
 
@@ -52,6 +56,6 @@ def simplification_pairs(pairs: Iterable[Pair], settings: FilterSettings, droppe
 
 
 def overlap(source: str, target: str) -> float:
-    """The share of the target's letters in words that start like one of the source's. Deleting costs nothing."""
+    """Return the share of the target's letters in words that start like one of the source's. Deleting costs nothing."""
     stems, words = {word[:_STEM] for word in _WORD.findall(source.lower())}, _WORD.findall(target.lower())
     return sum(len(word) for word in words if word[:_STEM] in stems) / max(1, sum(map(len, words)))

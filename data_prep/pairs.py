@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from data_prep.files import read_lines, write_lines
+from data_prep.io.files import read_lines, write_lines
 
 
 class Pair(NamedTuple):
+    """A sentence and its counterpart, with the name of the corpus part that they came from."""
+
     source: str
     target: str
     part: str

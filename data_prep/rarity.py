@@ -15,7 +15,7 @@ def has_frequencies(language: str) -> bool:
 
 
 def rarities(text: str, language: str) -> list[float]:
-    """Of each word: under 1 for `the`, about 3 for `doctor`, and 8 for a word that is in no list."""
+    """Return each word's rarity: under 1 for `the`, about 3 for `doctor`, and 8 for a word that is in no list."""
     return [_rarity(word, language) for word in _WORD.findall(text)]
 
 

@@ -11,9 +11,9 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring, iterparse
 
 from data_prep.corpora import Source
-from data_prep.errors import UserError, check_choice
-from data_prep.files import check_size, open_bytes, read_lines, zip_members
-from data_prep.tables import KINDS, Table
+from data_prep.io.errors import UserError, check_choice
+from data_prep.io.files import check_size, open_bytes, read_lines, zip_members
+from data_prep.io.tables import KINDS, Table
 
 Row = Sequence[str]
 FORMATS = ("moses", *KINDS, "tmx", "medquad")
@@ -24,7 +24,7 @@ JARGON_TABLE = "The Human Phenotype Ontology provides"
 
 
 def read_rows(source: Source, counts: Counter[str] | None = None) -> Iterator[Row]:
-    """The rows of a source whose `files` are paths. Those that are left out are added to `counts`."""
+    """Yield the rows of a source whose `files` are paths. Those that are left out are added to `counts`."""
     paths = [Path(file) for file in source.files]
     if not paths:
         raise UserError("A source has an empty `files` setting; name at least one file.")
@@ -44,7 +44,7 @@ def read_rows(source: Source, counts: Counter[str] | None = None) -> Iterator[Ro
 
 
 def read_columns(paths: Sequence[Path], encodings: Sequence[str]) -> list[list[str]]:
-    """Line-aligned files as one list each, without the lines that are blank in all of them."""
+    """Read line-aligned files as one list each, without the lines that are blank in all of them."""
     check_size(*paths)
     rows = [[line.strip() for line in row] for row in _read_aligned(paths, encodings)]
     return [[row[column] for row in rows if any(row)] for column in range(len(paths))]

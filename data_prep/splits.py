@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from data_prep.errors import check_range
+from data_prep.io.errors import check_range
 from data_prep.pairs import Pair
 from data_prep.text import sentence_key
 
@@ -16,6 +16,8 @@ _OVERDRAW = 20
 
 @dataclass
 class SplitSettings:
+    """The `split` settings: how many pairs of each corpus are held out."""
+
     dev: int
     test: int
     max_share: float
@@ -32,7 +34,7 @@ def keys_of(pairs: Iterable[Pair]) -> set[str]:
 def hold_out(
     pairs: Iterable[Pair], term_lists: Collection[str], reserved: set[str], settings: SplitSettings, seed: int
 ) -> tuple[list[Pair], list[Pair]]:
-    """Random dev and test pairs. They share no sentence with each other or with `reserved`."""
+    """Draw random dev and test pairs, which share no sentence with each other or with `reserved`."""
     generator = random.Random(seed)
     sentences = 0
 
@@ -58,7 +60,7 @@ def hold_out(
 def training_pairs(
     pairs: Iterable[Pair], own: Iterable[Pair], reserved: set[str], held_out: set[str], dropped: Counter[str]
 ) -> Iterator[Pair]:
-    """All but the corpus's `own` dev and test pairs, and the pairs that repeat a reserved or held-out sentence."""
+    """Yield the pairs, without the corpus's `own` dev and test pairs or any that repeat a held-out sentence."""
     remaining = set(own)
     for pair in pairs:
         keys = keys_of([pair])

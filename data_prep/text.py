@@ -22,12 +22,14 @@ _NOT_A_WORD = re.compile(r"[\W_]+")
 
 @dataclass
 class TextSettings:
+    """How text is normalised before a model reads it."""
+
     lowercase: bool
     strip_punctuation: bool
 
 
 def normalise(text: str, language: str, settings: TextSettings) -> str:
-    """NFC, single spaces and ordinary punctuation, whether or not the text came tokenised."""
+    """Return the text in NFC, with single spaces and ordinary punctuation, whether or not it came tokenised."""
     # Each rule stands behind a cheap test, as most of a corpus's millions of lines need none of them.
     if not text.isprintable() or "  " in text:
         text = " ".join(_INVISIBLE.sub("", text).split())
@@ -60,10 +62,10 @@ def tidy_spaces(text: str) -> str:
 
 
 def tokenise(text: str) -> list[str]:
-    """Words and single marks. Numbers such as `0,5` and hyphenated words stay whole."""
+    """Split the text into words and single marks. Numbers such as `0,5` and hyphenated words stay whole."""
     return _TOKEN.findall(text)
 
 
 def sentence_key(text: str) -> str:
-    """What stays the same of a normalised sentence under another casing or tokenisation."""
+    """Return what stays the same of a normalised sentence under another casing or tokenisation."""
     return _NOT_A_WORD.sub("", text.lower()) or text

@@ -10,17 +10,17 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from data_prep.corpora import Source
-from data_prep.files import read_lines, write_lines
+from data_prep.io.files import read_lines, write_lines
 from data_prep.readers import read_rows
 from experiments.bench.common import afresh
 from nmt_simplify import load
 from nmt_simplify.config import load_configs
+from nmt_simplify.experiment.cache import Cache
+from nmt_simplify.experiment.stages.sources import Sources, read_test_set
 from nmt_simplify.lexical.drugs import Drugs
 from nmt_simplify.lexical.patient_language import learn_language, sentences
 from nmt_simplify.lexical.settings import LexiconSource
 from nmt_simplify.lexical.stored import store_lexicon
-from nmt_simplify.pipeline.cache import Cache
-from nmt_simplify.pipeline.sources import Sources, read_test_set
 
 REPEATS = 5
 SETTINGS = {"lexical-en": ["profile=open"], "lexical-nl": ["lexical=nl", "data=open"]}

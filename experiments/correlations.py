@@ -7,7 +7,7 @@ import yaml
 
 from data_prep.corpora import Download
 from data_prep.downloads import fetch
-from data_prep.files import read_lines
+from data_prep.io.files import read_lines
 from nmt_simplify import correlate
 from nmt_simplify.config import load_configs
 from nmt_simplify.metrics.settings import MEANING_MODEL

@@ -1,18 +1,21 @@
 """Measures the evaluation itself: the cost of resampling, and how often the faithfulness checks flag good text."""
 
 import time
+from collections import Counter
 
 from data_prep.corpora import Source
 from data_prep.downloads import data_folder
-from data_prep.files import BUNDLED, read_lines
+from data_prep.io.files import read_lines
+from nmt_simplify.checks.content import LEAST_SIMILARITY
+from nmt_simplify.checks.findings import TextPair
+from nmt_simplify.checks.rules.check import check_rules
+from nmt_simplify.experiment.stages.sources import read_test_set
 from nmt_simplify.metrics.baselines import unrelated
 from nmt_simplify.metrics.comparison import Comparison
-from nmt_simplify.metrics.faithfulness.checks import Faithfulness
 from nmt_simplify.metrics.meaning import Meaning
 from nmt_simplify.metrics.scoring import summary
 from nmt_simplify.metrics.settings import MEANING_MODEL, ScoreSettings
-from nmt_simplify.pipeline.sources import read_test_set
-from nmt_simplify.report.hops import LEAST_SIMILARITY
+from nmt_simplify.resources import BUNDLED
 
 
 def time_resampling() -> None:
@@ -31,11 +34,12 @@ def flagged_references() -> None:
     table = str(BUNDLED / "medical_nl/test.tsv")
     sources, references = read_test_set(Source([table], columns=["source", "reference_1", "reference_2"]))
     sources, outputs = sources * 2, references[0] + references[1]
-    checks = Faithfulness("nl", "nl")
-    problems = list(map(checks.problems, sources, outputs))
-    for name in checks.names:
-        flagged = sum(bool(found) if name == "faithful" else name in found for found in problems)
-        print(f"{name}: flags {flagged} of {len(outputs)} references")
+    findings = check_rules(
+        [TextPair(source, "nl", output, "nl") for source, output in zip(sources, outputs, strict=True)]
+    )
+    print(f"any rule: flags {sum(map(bool, findings))} of {len(outputs)} references")
+    for kind, flagged in Counter(finding.kind for found in findings for finding in found).items():
+        print(f"{kind}: flags {flagged}")
     meaning = Meaning(MEANING_MODEL)
     for name, texts in ("references", outputs), ("unrelated sentences", unrelated(references[0]) * 2):
         low = sum(similarity < LEAST_SIMILARITY for similarity in meaning.similarities(sources, texts))

@@ -3,11 +3,10 @@
 from collections import Counter
 
 from data_prep.downloads import fetch
-from data_prep.files import read_lines
+from data_prep.io.files import read_lines
 from nmt_simplify.config import load_configs
-from nmt_simplify.lexical.candidates import ITSELF
 from nmt_simplify.lexical.tokens import term_key
-from nmt_simplify.pipeline.loading import load_lexical
+from nmt_simplify.runs.loading import load_lexical
 
 
 def holds(text: str, part: str) -> bool:
@@ -19,7 +18,7 @@ def main() -> None:
     for line in read_lines(fetch(load_configs(["data=open"])[0].data.downloads["hard_words_nl"])):
         sentence, word, *substitutes = filter(None, map(str.strip, line.split("\t")))
         decisions = [one for one in model.explain(sentence)[1] if holds(one.candidates[0].text, word)]
-        chosen = [one.chosen.text for one in decisions if one.chosen.sense != ITSELF][:1]
+        chosen = [one.chosen.text for one in decisions if one.replaces][:1]
         counts["hard words"] += 1
         counts["replaced"] += len(chosen)
         counts["by a wording with a listed substitute"] += any(

@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from data_prep.errors import UserError
-from nmt_simplify.pipeline.loading import load
-from nmt_simplify.systems.simplifier import Simplifier
+from data_prep.io.errors import UserError
+from nmt_simplify.runs.loading import load
+from nmt_simplify.simplifier import Simplifier
 
 if TYPE_CHECKING:
     from nmt_simplify.human.answers import load_ratings

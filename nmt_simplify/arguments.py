@@ -1,10 +1,10 @@
-"""The command line's grammar. Each command sets `command` to its function's name in `commands`."""
+"""The command line's grammar. Each command sets `command` to its function in `commands`, as module:name."""
 
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from data_prep.files import STANDARD_INPUT
+from data_prep.io.files import STANDARD_INPUT
 from nmt_simplify.metrics.settings import MEANING_MODEL
 
 
@@ -39,7 +39,9 @@ def build_parser() -> ArgumentParser:
     simplify.add_argument("--model", required=True, help="lexical-en, lexical-nl or a finished run's folder")
     simplify.add_argument("file", nargs="?", type=Path, default=STANDARD_INPUT, help="default: standard input")
     simplify.add_argument("--paragraphs", action="store_true", help="take running text, and keep its layout")
-    simplify.add_argument("--json", action="store_true", help="print each sentence's hops and flags as a line of JSON")
+    simplify.add_argument("--json", action="store_true", help="print each sentence's trace as a line of JSON")
+    reasons = "show each edit, hard word and rejected candidate on standard error"
+    simplify.add_argument("--explain", action="store_true", help=reasons)
     bare = "give the bare system's output, even if it loses a number, unit or negation"
     simplify.add_argument("--no-guard", action="store_false", dest="guard", help=bare)
     simplify.add_argument("--then", metavar="MODEL", help="follow the system with this lexical model")
@@ -48,7 +50,6 @@ def build_parser() -> ArgumentParser:
     controls.add_argument("--edit", type=float, metavar="RATIO", help="similarity to the source; 1 asks for a copy")
     controls.add_argument("--rarity", type=float, metavar="RATIO", help="under 1 asks for more common words")
     lexical = simplify.add_argument_group("for a lexical model")
-    lexical.add_argument("--explain", action="store_true", help="show each hard word's candidates on standard error")
     sheet = "your own terms, in the columns `term` and `plain` of a CSV or xlsx file; may be repeated"
     lexical.add_argument("--lexicon", action="append", type=Path, default=[], metavar="SHEET", help=sheet)
     _encoding(simplify)
@@ -75,7 +76,7 @@ def build_parser() -> ArgumentParser:
 
 
 def _survey(steps: Any) -> None:
-    export = _command(steps, "export", "write a blinded form and sheet for each rater", "survey_")
+    export = _command(steps, "export", "write a blinded form and sheet for each rater", "survey")
     export.add_argument("folder", type=Path, help="a new folder")
     systems = export.add_mutually_exclusive_group(required=True)
     systems.add_argument("--runs", nargs="+", metavar="RUN_FOLDER")
@@ -88,7 +89,7 @@ def _survey(steps: Any) -> None:
     export.add_argument("--instructions", metavar="nl|en", help="default: the sentences' language, or else en")
     export.add_argument("--seed", type=int, default=1, help="for the sample, order and codes (default: 1)")
 
-    quiz = _command(steps, "comprehension", "write counterbalanced multiple-choice forms", "survey_")
+    quiz = _command(steps, "comprehension", "write counterbalanced multiple-choice forms", "survey")
     quiz.add_argument("folder", type=Path, help="a new folder")
     quiz.add_argument("--model", default="lexical-en", help="a lexical model (default: lexical-en)")
     sheet = "CSV or xlsx, with the columns instruction, question, correct and wrong (default: the bundled ones)"
@@ -98,7 +99,7 @@ def _survey(steps: Any) -> None:
     quiz.add_argument("--seed", type=int, default=1, help="default: 1")
     _encoding(quiz)
 
-    answers = _command(steps, "import", "add raters' answers, and print the tables", "survey_")
+    answers = _command(steps, "import", "add raters' answers, and print the tables", "survey")
     answers.add_argument("folder", type=Path, help="the survey's folder")
     answers.add_argument("answers", nargs="*", type=Path, help="CSV or xlsx files; none prints the tables again")
     answers.add_argument("--partial", action="store_true", help="accept files in which answers are missing")
@@ -107,7 +108,7 @@ def _survey(steps: Any) -> None:
 
 
 def _testset(steps: Any) -> None:
-    sample = _command(steps, "sample", "draw pairs from a simplification corpus", "testset_")
+    sample = _command(steps, "sample", "draw pairs from a simplification corpus", "testset")
     sample.add_argument("folder", type=Path, help="a new folder")
     sample.add_argument("corpus", nargs="+", help="a complex and a simple file, or one table")
     sample.add_argument("--pairs", type=int, default=100, metavar="N", help="default: 100")
@@ -117,22 +118,22 @@ def _testset(steps: Any) -> None:
     sample.add_argument("--lang", default="en", help="the corpus's language (default: en)")
     sample.add_argument("--seed", type=int, default=1, help="default: 1")
 
-    export = _command(steps, "export", "write the sheet of translations to correct", "testset_")
+    export = _command(steps, "export", "write the sheet of translations to correct", "testset")
     export.add_argument("folder", type=Path)
     drafts = export.add_mutually_exclusive_group()
     drafts.add_argument("--model", metavar="RUN_FOLDER", help="translate with this run")
     drafts.add_argument("--translations", type=Path, metavar="FILE", help="a line for each line of originals.txt")
 
-    corrected = _command(steps, "import", "make the corrected sheet a test set", "testset_")
+    corrected = _command(steps, "import", "make the corrected sheet a test set", "testset")
     corrected.add_argument("folder", type=Path)
     corrected.add_argument("sheet", type=Path, help="CSV or xlsx")
     for step in sample, export, corrected:
         _encoding(step)
 
 
-def _command(commands: Any, name: str, about: str, prefix: str = "") -> ArgumentParser:
+def _command(commands: Any, name: str, about: str, parent: str = "") -> ArgumentParser:
     command: ArgumentParser = commands.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
-    command.set_defaults(command=prefix + name.replace("-", "_"))
+    command.set_defaults(command=f"{parent}:{parent}_{name}" if parent else f"{name.replace('-', '_')}:main")
     return command
 
 

@@ -3,28 +3,19 @@
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
+from pkgutil import resolve_name
 
-from data_prep.errors import UserError
-from data_prep.progress import log_to_standard_error
-from data_prep.workers import wait_without_spinning
+from data_prep.io.errors import UserError
+from data_prep.io.progress import log_to_standard_error
+from data_prep.io.workers import wait_without_spinning
 from nmt_simplify.arguments import build_parser
 
-_MODULES = {
-    "simplify": "simplifying",
-    "run": "running",
-    "study": "running",
-    "gpu": "checking",
-    "cache": "caching",
-    "score": "scoring",
-    "report": "scoring",
-    "survey": "studies",
-    "testset": "studies",
-}
-_LISTS = {"run": "overrides", "study": "overrides", "report": "runs", "survey_import": "answers"}
+# The list argument of each command that has one.
+_LISTS = {"run:main": "overrides", "study:main": "overrides", "report:main": "runs", "survey:survey_import": "answers"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit code. A user's mistake gives 2, with one message."""
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
     # argparse leaves over the words of a list that goes on after an option.
@@ -36,8 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     wait_without_spinning()
     try:
         with log_to_standard_error():
-            module = _MODULES[arguments.command.partition("_")[0]]
-            getattr(import_module(f"nmt_simplify.commands.{module}"), arguments.command)(arguments)
+            resolve_name(f"nmt_simplify.commands.{arguments.command}")(arguments)
     except BrokenPipeError:  # as after `| head`; the last flush must not fail too
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

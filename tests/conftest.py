@@ -8,12 +8,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from data_prep.selection.encoders import load_embedding_model
 from nmt_simplify.config import load_configs
 from nmt_simplify.engines.opennmt.remote import opennmt_python
+from nmt_simplify.experiment.run import run
 from nmt_simplify.metrics.meteor_nlgeval import NlgEvalMeteor
-from nmt_simplify.pipeline.run import run
 
 
 @pytest.hookimpl(wrapper=True)

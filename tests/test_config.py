@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify.config import load_configs
 
 CONF = Path(__file__).parents[1] / "conf"
@@ -21,6 +21,8 @@ def test_every_option_composes(settings, option):
         needed = ["system=lexical", f"lexical={WITHOUT_CORPORA[option]}"]
     if option.startswith("augment="):
         needed = ["system=zeroshot", "data=open"]
+    if option == "system=custom":
+        needed = ["steps.plain={kind:bundled_lexical,model:lexical-nl}"]
     if option == "data=wikipedia":
         needed = ["profile=pretrained"]
     assert settings(option, *needed).run_dir.startswith("runs/")

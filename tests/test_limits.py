@@ -4,15 +4,15 @@ import zipfile
 
 import pytest
 
-from data_prep import tables
 from data_prep.corpora import Source
-from data_prep.files import read_lines
-from data_prep.limits import HELD_BYTES, LINE_CHARACTERS, SENTENCE_CHARACTERS
-from data_prep.sheets import read_sheet, write_xlsx
+from data_prep.io import tables
+from data_prep.io.files import read_lines
+from data_prep.io.limits import HELD_BYTES, LINE_CHARACTERS, SENTENCE_CHARACTERS
+from data_prep.io.sheets import read_sheet, write_xlsx
 from nmt_simplify import UserError, load, score
 from nmt_simplify.cli import main
-from nmt_simplify.commands import simplifying
-from nmt_simplify.pipeline.sources import read_test_set
+from nmt_simplify.commands import simplify
+from nmt_simplify.experiment.stages.sources import read_test_set
 
 
 def test_a_line_may_reach_the_limit_and_no_further(tmp_path):
@@ -32,7 +32,7 @@ def test_an_endless_line_is_refused(capsys):
 def test_a_sentence_over_the_limit_is_refused_before_any_output(tmp_path, capsys, monkeypatch):
     long = "Neem het in. " * (SENTENCE_CHARACTERS // 12)
     (path := tmp_path / "in.txt").write_text(f"Eén.\nTwee.\n{long}\n")
-    monkeypatch.setattr(simplifying, "_BLOCK_CHARACTERS", 1)
+    monkeypatch.setattr(simplify, "_BLOCK_CHARACTERS", 1)
     assert main(["simplify", "--model", "lexical-nl", str(path)]) == 2
     output, message = capsys.readouterr()
     assert output == "" and "Line 3 has" in message and "--paragraphs" in message
@@ -76,14 +76,14 @@ def test_blocks_change_no_output_and_no_line_number(options, tmp_path, capsys, m
     command = ["simplify", "--model", "lexical-nl", "--explain", *options, str(path)]
     assert main(command) == 0
     whole = capsys.readouterr()
-    monkeypatch.setattr(simplifying, "_BLOCK_CHARACTERS", 1)
+    monkeypatch.setattr(simplify, "_BLOCK_CHARACTERS", 1)
     assert main(command) == 0
     assert capsys.readouterr() == whole and "line 8: hypertensie" in whole.err
 
 
 def test_a_models_warning_names_the_line_in_the_file(zeroshot_run, tmp_path, capsys, monkeypatch):
     (path := tmp_path / "in.txt").write_text("Eén. Twee. Drie. Vier.\n\n" + "Neem " * 400 + "niet.\n")
-    monkeypatch.setattr(simplifying, "_BLOCK_CHARACTERS", 1)
+    monkeypatch.setattr(simplify, "_BLOCK_CHARACTERS", 1)
     assert main(["simplify", "--model", str(zeroshot_run.path), "--paragraphs", "--json", str(path)]) == 0
     output, warnings = capsys.readouterr()
     assert [json.loads(line)["line"] for line in output.splitlines()] == [1, 1, 1, 1, 3]

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from data_prep.cleaning import CleanSettings, filter_pairs
 from data_prep.corpora import Source
-from data_prep.files import read_lines
+from data_prep.io.files import read_lines
+from data_prep.io.sheets import read_sheet, write_csv, write_xlsx
 from data_prep.pairs import Pair, read_pairs, write_pairs
 from data_prep.readers import read_rows
-from data_prep.sheets import read_sheet, write_csv, write_xlsx
 from data_prep.subwords.vocabulary import SubwordSettings, Vocabulary, learn_vocabulary
 from data_prep.text import TextSettings, normalise
 from nmt_simplify import UserError, score

@@ -10,15 +10,15 @@ import pytest
 
 from data_prep.cleaning import CleanSettings
 from data_prep.corpora import Corpus, DataSettings, Source
+from data_prep.io.sheets import read_sheet
 from data_prep.pairs import read_pairs
-from data_prep.sheets import read_sheet
 from nmt_simplify import UserError, load, load_ratings
+from nmt_simplify.experiment.cache import Cache
+from nmt_simplify.experiment.stages.clean import PAIRS, clean_stage
+from nmt_simplify.experiment.stages.sources import read_test_set
 from nmt_simplify.human.answers import import_answers
 from nmt_simplify.human.export import export_survey
 from nmt_simplify.human.survey import Design
-from nmt_simplify.pipeline.cache import Cache
-from nmt_simplify.pipeline.clean import PAIRS, clean_stage
-from nmt_simplify.pipeline.sources import read_test_set
 
 PAIR_ROWS = [
     ["origineel", "één"],

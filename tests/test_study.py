@@ -5,10 +5,11 @@ from statistics import mean, stdev
 
 import pytest
 
-from data_prep.files import read_json
+from data_prep.io.files import read_json
 from nmt_simplify.cli import main
 from nmt_simplify.config import load_configs
-from nmt_simplify.study import read_study
+from nmt_simplify.experiment.study import read_study
+from nmt_simplify.systems.table import system_of
 
 SHIPPED = [path for path in (Path(__file__).parents[1] / "experiments").glob("*.yaml") if "rows:" in path.read_text()]
 GERMAN = """
@@ -64,7 +65,7 @@ def test_a_study_of_another_language_pair_needs_only_yaml(tmp_path, monkeypatch,
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_the_shipped_studies_compose_and_their_rows_differ(path):
     runs = read_study(path, seeds=[1]).runs([])
-    assert len({repr(config.in_effect()) for (config,) in runs.values()}) == len(runs) > 1
+    assert len({repr(system_of(config).settings_in_effect()) for (config,) in runs.values()}) == len(runs) > 1
 
 
 @pytest.mark.parametrize(

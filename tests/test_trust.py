@@ -15,9 +15,9 @@ import numpy as np
 import pytest
 
 from data_prep.corpora import Source
-from data_prep.files import read_lines
+from data_prep.io.files import read_lines
+from data_prep.io.sheets import read_sheet, write_xlsx
 from data_prep.readers import read_rows
-from data_prep.sheets import read_sheet, write_xlsx
 from nmt_simplify import Results, UserError, load
 from nmt_simplify.cli import main
 
@@ -103,7 +103,7 @@ def test_a_lexicons_own_sql_is_not_run(runs):
 def test_names_in_a_run_stay_inside_it(runs):
     system = runs / "zeroshot/system.json"
     edit(system, lambda content: content.update(then=str(runs / "lexical")))
-    with pytest.raises(UserError, match="`then` in system.json"):
+    with pytest.raises(UserError, match="system.json: The bundled model is"):
         load(runs / "zeroshot")
     shutil.copytree(runs / "zeroshot/models/zeroshot", runs / "outside")
     edit(system, lambda content: content.update(then="") or content["hops"][0].update(model="../../outside"))

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from data_prep.files import write_lines
+from data_prep.io.files import write_lines
 from data_prep.pairs import Pair
 from data_prep.selection.nearest import top_k_mask
 from data_prep.selection.search import Shard
@@ -15,7 +15,7 @@ from data_prep.selection.settings import SelectSettings
 
 
 def choose(shards: Sequence[Path], settings: SelectSettings) -> NDArray[np.void]:
-    """The selected matches, in line order."""
+    """Return the selected matches, in line order."""
     stored = (Shard(**np.load(path)) for path in shards)
     per_seed = settings.method == "per_seed"
     matches = np.concatenate([shard.top_k(settings.top_k) if per_seed else shard.matches for shard in stored])

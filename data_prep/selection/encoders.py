@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data_prep.downloads import fetch_weights_once
-from data_prep.errors import UserError
 from data_prep.gpu import gpu_fault
+from data_prep.io.errors import UserError
 
 Embed = Callable[[list[str]], NDArray[np.float32]]
 
@@ -43,13 +43,13 @@ def load_embedding_model(name: str, remedy: str = "set select.model=FOLDER, or u
 
 
 def embed(model: Any, sentences: list[str], batch_size: int = 32) -> NDArray[np.float32]:
-    """A vector of length 1 for each sentence."""
+    """Return a vector of length 1 for each sentence."""
     vectors = model.encode(sentences, batch_size=batch_size, normalize_embeddings=True, show_progress_bar=False)
     return np.asarray(vectors, dtype=np.float32)
 
 
 def embed_unpadded(model: Any, sentences: list[str], batch_size: int) -> NDArray[np.float32]:
-    """As `embed`, but each distinct sentence once, beside others with about as many tokens."""
+    """Embed each distinct sentence once, in a batch with others of about as many tokens."""
     from torch.backends import mkldnn
 
     by_length: defaultdict[int, list[str]] = defaultdict(list)

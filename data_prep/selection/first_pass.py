@@ -15,6 +15,8 @@ _OFFSET_SAMPLE = 20_000
 
 
 class FirstPass:
+    """Estimates how near each sentence is to the seeds, without embedding the sentence."""
+
     def __init__(self, embed: Embed, seeds: list[str], seed_vectors: Vectors, background: Sequence[str]) -> None:
         """`background` is a sample of the corpus. A word that it has once, and no seed has, is not worth a vector."""
         from sklearn.feature_extraction.text import TfidfVectorizer
@@ -31,7 +33,7 @@ class FirstPass:
         self._offsets = self._similarity(sample).max(axis=0) / 2
 
     def promise(self, chunks: Iterable[list[str]]) -> Vectors:
-        """A figure for each sentence: the higher, the likelier it is to be selected."""
+        """Return a figure for each sentence: the higher, the likelier it is to be selected."""
         return np.concatenate([(self._similarity(chunk) - self._offsets).max(axis=1) for chunk in chunks])
 
     def _similarity(self, sentences: Sequence[str]) -> Vectors:

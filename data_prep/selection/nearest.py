@@ -79,7 +79,7 @@ class NearestSentences:
             self._keep_the_best()
 
     def result(self) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-        """The scores and the places, each (seeds, depth or fewer), in the order of the sentences."""
+        """Return the scores and the places, each (seeds, depth or fewer), in the order of the sentences."""
         self._keep_the_best()
         return self._scores, self._places
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from data_prep.io.progress import track
 from data_prep.pairs import Pair
-from data_prep.progress import track
 
 Lines = NDArray[np.int64]
 
@@ -42,7 +42,7 @@ def sample_lines(corpus_size: int, sample: int, seed: int) -> Lines:
 
 
 def pairs_at(corpus: Path, lines: Lines) -> Iterator[Pair]:
-    """The pairs on these lines, in the order of the file. No other line is decoded."""
+    """Yield the pairs on these lines, in the order of the file. No other line is decoded."""
     wanted = np.zeros(lines.max(initial=-1) + 1, dtype=np.bool_)
     wanted[lines] = True
     with corpus.open("rb") as rows:

@@ -11,15 +11,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from data_prep.files import read_lines, replacing
-from data_prep.progress import track
+from data_prep.io.files import read_lines, replacing
+from data_prep.io.progress import track
+from data_prep.io.workers import spread
 from data_prep.selection.encoders import embed_unpadded, load_embedding_model
 from data_prep.selection.first_pass import FirstPass
 from data_prep.selection.nearest import NearestSentences, sift, top_k_mask
 from data_prep.selection.pool import Lines, Pool, sample_lines
 from data_prep.selection.settings import SelectSettings
 from data_prep.selection.similarity import Similarity, embedding_similarity, tfidf_similarity
-from data_prep.workers import spread
 
 log = logging.getLogger(__name__)
 
@@ -29,13 +29,15 @@ _CHUNK = 8192
 
 
 class Shard(NamedTuple):
+    """What the search keeps of one shard: the matches, and each seed's nearest sentences."""
+
     matches: NDArray[np.void]
     # Each seed's nearest, in line order: (seeds, depth or fewer). Places count in `matches`.
     nearest_scores: NDArray[np.float32]
     nearest_places: NDArray[np.int32]
 
     def top_k(self, k: int) -> NDArray[np.void]:
-        """The matches that are among any seed's k nearest."""
+        """Return the matches that are among any seed's k nearest."""
         return self.matches[np.unique(self.nearest_places[top_k_mask(self.nearest_scores, k)])]
 
 

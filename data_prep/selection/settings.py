@@ -1,12 +1,14 @@
 from dataclasses import dataclass
 
-from data_prep.errors import UserError, check_choice, check_range
+from data_prep.io.errors import UserError, check_choice, check_range
 
 _STORED_NEAREST = 2**21
 
 
 @dataclass
 class SelectSettings:
+    """The `select` settings: how the pairs nearest to the seed sentences are found."""
+
     method: str
     encoder: str
     model: str
@@ -32,5 +34,5 @@ class SelectSettings:
         return self.method not in ("random", "none")
 
     def depth(self, seeds: int) -> int:
-        """How many of each seed's nearest a shard stores: enough that another k needs no new embedding."""
+        """Return how many of each seed's nearest a shard stores: enough that another k needs no new embedding."""
         return max(self.top_k, _STORED_NEAREST // seeds)

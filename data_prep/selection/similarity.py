@@ -21,7 +21,7 @@ _GPU_BLOCK = 2048
 
 
 def embedding_similarity(embed: Embed, seed_vectors: NDArray[np.float32], device: "torch.device") -> Similarity:
-    """The product of vectors of length 1, made on the embedding model's `device`."""
+    """Return the product of vectors of length 1, made on the embedding model's `device`."""
     if device.type != "cpu":
         return _on_device(embed, seed_vectors, device)
     seed_columns = np.ascontiguousarray(seed_vectors.T)
@@ -46,7 +46,10 @@ def _on_device(embed: Embed, seed_vectors: NDArray[np.float32], device: "torch.d
 
 
 def tfidf_similarity(seeds: list[str], background: Iterable[str]) -> Similarity:
-    """`background` is a sample of the corpus, which tells which words are common."""
+    """Return a similarity by shared words.
+
+    `background` is a sample of the corpus, which tells which words are common.
+    """
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     vectorizer = TfidfVectorizer(token_pattern=r"\w+", dtype=np.float32).fit(chain(seeds, background))

@@ -13,7 +13,7 @@ from random import Random
 
 from subword_nmt.apply_bpe import BPE
 
-from data_prep.files import read_lines, write_lines
+from data_prep.io.files import read_lines, write_lines
 from data_prep.subwords.merges import learn_merges
 from data_prep.text import tokenise
 
@@ -24,6 +24,8 @@ _HEADER = "#version: 0.2"
 
 
 class BytePairEncoding:
+    """Learns and applies subword-nmt's merges, so that decoding gives back the exact text."""
+
     def __init__(self, folder: Path, pieces: Iterable[str] = ()) -> None:
         codes = list(read_lines(folder / "bpe.codes"))
         # subword-nmt refuses a file without merges; this one can never apply.
@@ -92,7 +94,7 @@ class BytePairEncoding:
         if halves := self._merges.bpe_codes_reverse.get(text if after else text + "</w>"):
             left, right = halves[0] + JOINER, halves[1].removesuffix("</w>") + JOINER * after
             return self._split_unknown(left) + self._split_unknown(right)
-        return [JOINER] * before + self._spell(text) + [JOINER] * after
+        return [*([JOINER] if before else []), *self._spell(text), *([JOINER] if after else [])]
 
     def _spell(self, text: str) -> list[str]:
         pieces = []

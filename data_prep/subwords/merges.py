@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 
 from subword_nmt.learn_bpe import get_pair_statistics, replace_pair, update_pair_statistics
 
-from data_prep.progress import track
+from data_prep.io.progress import track
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class _LastFirst(tuple[str, str]):
 
 
 def learn_merges(tokens: Mapping[str, int], size: int, name: str) -> list[Merge]:
-    """Up to `size` merges, from each token's count. The log gives the progress under the model's `name`."""
+    """Learn up to `size` merges from each token's count. The log gives the progress under the model's `name`."""
     merges: list[Merge] = []
     reported = time.monotonic()
     for merge in track(islice(_merges(tokens), size), "learning merges", size):

@@ -7,7 +7,7 @@ from random import Random
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 
 _MODEL = "sentencepiece.model"
 _SPACE = "▁"
@@ -15,6 +15,8 @@ _STAND_IN = "\x1f"  # for that mark in a user's text; no normalised text holds i
 
 
 class SentencePiece:
+    """Learns and applies a sentencepiece model."""
+
     def __init__(self, folder: Path, pieces: Iterable[str] = ()) -> None:
         self._processor = SentencePieceProcessor(model_proto=(folder / _MODEL).read_bytes())
 
@@ -48,7 +50,10 @@ class SentencePiece:
         return list(self._processor.encode(text.replace(_SPACE, _STAND_IN), out_type=str))
 
     def sample(self, word: str, dropout: float, generator: Random) -> list[str]:
-        """sentencepiece's own sampling takes no generator, so it could not be repeated."""
+        """Cut the text with BPE-dropout.
+
+        sentencepiece's own sampling takes no generator, so it could not be repeated.
+        """
         processor, pieces = self._processor, [_SPACE, *word.replace(_SPACE, _STAND_IN)]
         while True:
             merged = (

@@ -7,8 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from random import Random
 
-from data_prep.errors import check_choice, check_range
-from data_prep.files import read_json, write_json
+from data_prep.io.errors import check_choice, check_range
+from data_prep.io.files import read_json, write_json
 from data_prep.subwords.bpe import BytePairEncoding
 from data_prep.subwords.sentence_piece import SentencePiece
 
@@ -25,6 +25,8 @@ _METHODS: dict[str, type[BytePairEncoding] | type[SentencePiece]] = {
 
 @dataclass
 class SubwordSettings:
+    """The `subword` settings: how text is cut into pieces."""
+
     method: str
     size: int  # merges for subword-nmt, pieces for sentencepiece
     dropout: float = 0.0
@@ -50,14 +52,14 @@ class Vocabulary:
         self.encode, self.decode, self._sample = model.encode, model.decode, model.sample
 
     def sampler(self, dropout: float, generator: Random) -> Callable[[str], list[str]]:
-        """An encoder with BPE-dropout (Provilkov et al. 2020): it skips each merge with this probability."""
+        """Return an encoder with BPE-dropout (Provilkov et al. 2020): it skips each merge with this probability."""
         # A word gets one of a few cuts, so that frequent words are not cut anew each time.
         cut = lru_cache(2**20)(lambda word, variant: self._sample(word, dropout, Random(f"{variant} {word}")))
         return lambda text: [piece for word in text.split() for piece in cut(word, generator.randrange(_VARIANTS))]
 
 
 def add_controls(folder: Path, pieces: Sequence[str]) -> None:
-    """They come last, so that every other piece keeps its number."""
+    """Add control tokens to a vocabulary. They come last, so that every other piece keeps its number."""
     write_json(folder / "vocabulary.json", read_json(folder / "vocabulary.json") | {"controls": list(pieces)})
 
 
@@ -68,7 +70,10 @@ def learn_vocabulary(
     folder: Path,
     name: str = "",
 ) -> None:
-    """`tagged` gives each tag with the sentences of its variety; a model of one direction has none."""
+    """Learn a subword model, and store it in the folder.
+
+    `tagged` gives each tag with the sentences of its variety; a model of one direction has none.
+    """
     method = _METHODS[settings.method]
     pieces, size = method.learn(sentences, settings.size, folder, name)
     if size < settings.size:

@@ -27,6 +27,8 @@ Spoiler = Callable[[Row], Row]
 
 
 class Variety(IntEnum):
+    """The four varieties of the synthetic corpus."""
+
     NLMED = 0
     ENMED = 1
     ENSIMP = 2
@@ -35,6 +37,8 @@ class Variety(IntEnum):
 
 @dataclass(frozen=True)
 class Meaning:
+    """A sentence shape with its slots filled, which can be written in any variety."""
+
     shape: Renderings
     fillers: tuple[tuple[str, Renderings], ...]
 
@@ -44,6 +48,8 @@ class Meaning:
 
 @dataclass(frozen=True)
 class Grammar:
+    """All the sentence shapes, from which distinct meanings are drawn."""
+
     # Per shape, the fillers that each of its slots can take.
     shapes: dict[Renderings, dict[str, list[Renderings]]]
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from data_prep.files import read_json
-from data_prep.workers import cores
+from data_prep.io.files import read_json
+from data_prep.io.workers import cores
 from experiments.bench.common import conclude, in_turn, output_of
 
 STEPS = 200

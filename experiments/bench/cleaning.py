@@ -13,12 +13,12 @@ import yaml
 from data_prep import text
 from data_prep.cleaning import CleanSettings
 from data_prep.corpora import Corpus, DataSettings, Source
-from data_prep.files import read_lines, write_lines
+from data_prep.io.files import read_lines, write_lines
+from data_prep.io.workers import cores
 from data_prep.readers import read_rows
-from data_prep.workers import cores
 from experiments.bench.common import afresh, conclude, in_turn, output_of, real_data, settings
-from nmt_simplify.pipeline.cache import Cache
-from nmt_simplify.pipeline.clean import clean_stage
+from nmt_simplify.experiment.cache import Cache
+from nmt_simplify.experiment.stages.clean import clean_stage
 
 SMALL, LARGE, OPENSUBTITLES = 400_000, 4_000_000, 37_200_621
 REPEATED = 0.1

@@ -14,12 +14,13 @@ from statistics import median
 from typing import Any
 
 from data_prep.corpora import DataSettings
-from data_prep.errors import UserError
-from data_prep.workers import cores
-from nmt_simplify.config import Config, load_configs
+from data_prep.io.errors import UserError
+from data_prep.io.workers import cores
+from nmt_simplify.config import load_configs
 from nmt_simplify.engines.task import Direction
-from nmt_simplify.pipeline.cache import Cache
-from nmt_simplify.pipeline.sources import Sources
+from nmt_simplify.experiment.cache import Cache
+from nmt_simplify.experiment.stages.sources import Sources
+from nmt_simplify.settings.schema import Config
 
 TATOEBA = Direction("EN", "NL", "en", "nl")
 

@@ -6,19 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from data_prep.files import read_json, read_lines, write_json, write_lines
-from data_prep.progress import log_to_standard_error
+from data_prep.io.files import read_json, read_lines, write_json, write_lines
+from data_prep.io.progress import log_to_standard_error
 from data_prep.subwords.vocabulary import END, Vocabulary
 from experiments.bench.common import TATOEBA, conclude, in_turn, output_of, settings
-from nmt_simplify.config import Config
 from nmt_simplify.engines.decoder import Decoder
 from nmt_simplify.engines.decoding_device import decoding_device
 from nmt_simplify.engines.opennmt.options import Tokens, model_options
 from nmt_simplify.engines.opennmt.remote import opennmt_python
 from nmt_simplify.engines.task import Bitext
+from nmt_simplify.experiment.run import run
 from nmt_simplify.metrics.bleu import Bleu
 from nmt_simplify.metrics.segments import build_segments
-from nmt_simplify.pipeline.run import run
+from nmt_simplify.settings.schema import Config
 
 
 def write_checkpoint(model: Path, config: Config, tokens: Tokens, folder: Path) -> Path:

@@ -1,10 +1,10 @@
 """Whether the native engine's speed costs quality: dev BLEU of both engines' Tatoeba models, at equal steps."""
 
-from data_prep.progress import log_to_standard_error
+from data_prep.io.progress import log_to_standard_error
 from experiments.bench.common import TATOEBA, settings
 from nmt_simplify.engines.dev_scores import dev_score
 from nmt_simplify.engines.task import Bitext
-from nmt_simplify.pipeline.run import run
+from nmt_simplify.experiment.run import run
 
 
 def dev_bleu(engine: str) -> float:

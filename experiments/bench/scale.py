@@ -9,15 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from data_prep.corpora import DataSettings
-from data_prep.files import read_lines, write_lines
+from data_prep.io.files import read_lines, write_lines
 from data_prep.pairs import write_pairs
 from experiments.bench.cleaning import SMALL, clean, everyday_pairs, write_corpus
 from experiments.bench.common import afresh, conclude, real_data, settings
 from nmt_simplify import cli
-from nmt_simplify.config import Config
-from nmt_simplify.pipeline.cache import Cache, Result
-from nmt_simplify.pipeline.clean import PAIRS
-from nmt_simplify.pipeline.select import select_stage
+from nmt_simplify.experiment.cache import Cache, Result
+from nmt_simplify.experiment.stages.clean import PAIRS
+from nmt_simplify.experiment.stages.select import select_stage
+from nmt_simplify.settings.schema import Config
 
 FACTOR = 10
 NEURAL_MODEL = os.environ.get("MODEL", "tests/stored/format-1/zeroshot")

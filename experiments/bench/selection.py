@@ -17,8 +17,8 @@ from data_prep.selection.search import Shard, search, shortlist
 from data_prep.selection.similarity import embedding_similarity
 from data_prep.text import normalise
 from experiments.bench.common import conclude, in_turn, real_data, settings
-from nmt_simplify.pipeline.cache import Cache
-from nmt_simplify.pipeline.clean import PAIRS, clean_stage
+from nmt_simplify.experiment.cache import Cache
+from nmt_simplify.experiment.stages.clean import PAIRS, clean_stage
 
 GLOBAL_SHARE = 0.05  # the thesis keeps at most this much of its sample
 

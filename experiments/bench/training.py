@@ -6,21 +6,21 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from data_prep.files import read_json, write_json
-from data_prep.progress import duration
+from data_prep.io.files import read_json, write_json
+from data_prep.io.progress import duration
 from data_prep.subwords.vocabulary import Vocabulary
 from experiments.bench.common import conclude, in_turn, output_of, real_data, settings
-from nmt_simplify.config import Config
 from nmt_simplify.engines.examples import write_examples
-from nmt_simplify.engines.native.hardware import training_device
+from nmt_simplify.engines.hardware import training_device
 from nmt_simplify.engines.native.learner import NativeLearner
 from nmt_simplify.engines.opennmt.options import Tokens, write_training
 from nmt_simplify.engines.opennmt.remote import opennmt_python
 from nmt_simplify.engines.speed import THESIS_STEPS, time_steps
 from nmt_simplify.engines.task import Bitext, Direction, Job, Task
-from nmt_simplify.pipeline.cache import Cache
-from nmt_simplify.pipeline.clean import PAIRS, clean_stage
-from nmt_simplify.pipeline.models import subword_stage
+from nmt_simplify.experiment.cache import Cache
+from nmt_simplify.experiment.stages.clean import PAIRS, clean_stage
+from nmt_simplify.experiment.stages.subword import subword_stage
+from nmt_simplify.settings.schema import Config
 
 REPORT = re.compile(r"^\[(.+?) INFO\] Step +(\d+)/.*bsz: *\d+/ *(\d+)/", re.MULTILINE)
 

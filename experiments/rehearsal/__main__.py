@@ -9,15 +9,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from data_prep.files import read_json
-from data_prep.progress import log_to_standard_error
-from data_prep.workers import wait_without_spinning
+from data_prep.io.files import read_json
+from data_prep.io.progress import log_to_standard_error
+from data_prep.io.workers import wait_without_spinning
 from experiments.bench.common import hardware
 from experiments.rehearsal.corpora import EMEA, SUBTITLES, WIKIPEDIA, write_stand_ins
 from experiments.rehearsal.meter import Cost, disk_use, measuring
-from nmt_simplify.config import Config, load_configs
-from nmt_simplify.pipeline.cache import stage_folder
-from nmt_simplify.pipeline.run import run
+from nmt_simplify.config import load_configs
+from nmt_simplify.experiment.cache import stage_folder
+from nmt_simplify.experiment.run import run
+from nmt_simplify.settings.schema import Config
 
 log = logging.getLogger("nmt_simplify.rehearsal")
 

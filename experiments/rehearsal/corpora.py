@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wordfreq import get_frequency_dict
 
 from data_prep.corpora import Download
-from data_prep.progress import track
+from data_prep.io.progress import track
 
 _BLOCK_LINES = 100_000
 _DRAWS = 2**23  # the size of the table that words are drawn from

@@ -1,1 +1,1 @@
-"""What each command does with its arguments. Only the module of the command that is asked for is imported."""
+"""One file for each command, named after it. Only the file of the command that is asked for is imported."""

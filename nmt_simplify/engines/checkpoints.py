@@ -8,13 +8,15 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from data_prep.errors import UserError
-from data_prep.files import replacing
+from data_prep.io.errors import UserError
+from data_prep.io.files import replacing
 from nmt_simplify.engines.history import Progress, Validation, best_first
 from nmt_simplify.engines.learner import Learner
 
 
 class Checkpoints:
+    """Saves and restores a learner's state, and keeps the weights of its best validations."""
+
     def __init__(self, folder: Path, metric: str, keep: int) -> None:
         self.folder, self._metric, self._keep = folder, metric, keep
         self._state = folder / "resume.safetensors"

@@ -7,11 +7,13 @@ from typing import Protocol
 
 from data_prep.controls import Controls, control_piece
 from data_prep.subwords.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
-from nmt_simplify.engines.pretrained.codec import DESCRIPTION, PretrainedCodec
+from nmt_simplify.engines.pretrained_codec import DESCRIPTION, PretrainedCodec
 from nmt_simplify.engines.task import Direction
 
 
 class Codec(Protocol):
+    """Turns text into a model's pieces and back, and frames them for the encoder and the decoder."""
+
     end: str
     unknown: str
 
@@ -24,16 +26,16 @@ class Codec(Protocol):
     def ids(self, pieces: Sequence[str]) -> Iterable[int]: ...
 
     def source(self, pieces: list[str], direction: Direction, controls: Controls) -> list[str]:
-        """All that the encoder reads."""
+        """Return all that the encoder reads."""
 
     def target(self, pieces: list[str], direction: Direction) -> list[str]:
-        """From the decoder's first input to the end."""
+        """Return the pieces from the decoder's first input to the end."""
 
     def prefix(self, direction: Direction) -> list[str]:
-        """What a search is given to start from."""
+        """Return what a search is given to start from."""
 
     def forbidden(self, direction: Direction, target_pieces_only: bool) -> list[str]:
-        """The pieces that a search may not write."""
+        """Return the pieces that a search may not write."""
 
 
 def open_codec(folder: Path, tag_position: str | None) -> Codec:

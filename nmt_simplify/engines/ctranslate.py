@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from data_prep.files import read_json
 from data_prep.gpu import release_gpu_memory
+from data_prep.io.files import read_json
+from data_prep.io.workers import cores
 from data_prep.subwords.vocabulary import SPECIALS
-from data_prep.workers import cores
 from nmt_simplify.engines.decoding_device import decoding_device
 from nmt_simplify.engines.settings import NORM_EPSILON, DecodeSettings, ModelSettings
 
@@ -49,7 +49,7 @@ class CTranslate2Search:
         self._load()
 
     def __call__(
-        self, sources: Sequence[list[str]], prefix: list[str], forbidden: Sequence[str], best: int
+        self, sources: Sequence[list[str]], prefix: list[str], forbidden: Sequence[str], n_best: int
     ) -> list[list[list[str]]]:
         removed = frozenset(forbidden if len(forbidden) > _MOST_SUPPRESSED else ())
         if removed != self._removed:
@@ -61,8 +61,8 @@ class CTranslate2Search:
             results = self._translator.translate_batch(
                 sources,
                 target_prefix=[prefix] * len(sources) if prefix else None,
-                beam_size=max(best, self._settings.beam_size),
-                num_hypotheses=best,
+                beam_size=max(n_best, self._settings.beam_size),
+                num_hypotheses=n_best,
                 length_penalty=self._settings.length_penalty,
                 max_batch_size=self._settings.batch_tokens,
                 batch_type="tokens",
@@ -74,7 +74,7 @@ class CTranslate2Search:
             )
         except RuntimeError as error:
             self._leave_a_full_gpu(error)
-            return self(sources, prefix, forbidden, best)
+            return self(sources, prefix, forbidden, n_best)
         return [result.hypotheses for result in results]
 
     def _load(self) -> None:

@@ -1,94 +1,91 @@
 """Sentences through a model folder of any engine."""
 
-import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from pathlib import Path
+from typing import NamedTuple
 
 from data_prep.controls import SAME, Controls
-from data_prep.errors import UserError
-from data_prep.files import read_json
-from data_prep.subwords.vocabulary import Vocabulary
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_json
+from nmt_simplify.checks.findings import Finding
 from nmt_simplify.engines import ctranslate
 from nmt_simplify.engines.codec import open_codec
-from nmt_simplify.engines.opennmt.search import OpenNmtSearch
-from nmt_simplify.engines.settings import DecodeSettings, ModelSettings
+from nmt_simplify.engines.engine import engine_named
+from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.engines.task import Direction
 
-log = logging.getLogger(__name__)
 
-# The sources, the pieces to start from, the pieces never to write, and how many outputs each source gets.
-# An output that was not cut ends in the codec's `end`.
-Search = Callable[[Sequence[list[str]], list[str], Sequence[str], int], list[list[list[str]]]]
+class Decoded(NamedTuple):
+    """A sentence's outputs in the model's order, and what went amiss in making them."""
+
+    outputs: list[str]
+    warnings: list[Finding]
+
+
+class _Part(NamedTuple):
+    """A sentence, or a part of a long one, after the search."""
+
+    source: list[str]
+    hypotheses: list[list[str]]
 
 
 def decoder_files(folder: Path) -> list[Path]:
-    """What a model's output depends on."""
+    """Return the files and folders that a model's output depends on."""
     weights = folder / ctranslate.FOLDER
     return [weights if weights.exists() else folder / "model.safetensors", folder / "subwords", folder / "model.json"]
 
 
 class Decoder:
-    """Normalised sentences in, as many normalised sentences out."""
+    """Translates normalised sentences with a trained model, and returns normalised sentences."""
 
-    def __init__(self, folder: Path, settings: DecodeSettings, warn: bool = True) -> None:
+    def __init__(self, folder: Path, settings: DecodeSettings) -> None:
         description = read_json(folder / "model.json")
         self.features: list[str] = description["controls"]
         self._max_input: int = description["max_length"]
-        self._settings, self._warns = settings, warn
-        self._search: Search
+        self._settings = settings
         try:
             self._codec = open_codec(folder / "subwords", description["tag_position"])
-            if width := description.get("embedding_width"):
-                model, vocabulary = ModelSettings(**description["model"]), Vocabulary(folder / "subwords")
-                self._search = OpenNmtSearch(folder, model, width, vocabulary, settings)
-            else:
-                self._search = ctranslate.CTranslate2Search(folder, settings)
+            self._search = engine_named(description["engine"]).search(folder, description, settings)
         except (RuntimeError, OSError) as error:
             raise UserError(f"Cannot load the model in {folder} ({error}). Copy the whole run folder again.") from error
 
     def translate(self, sentences: Sequence[str], direction: Direction, controls: Iterable[Controls] = ()) -> list[str]:
-        return [outputs[0] for outputs in self.candidates(sentences, direction, controls, 1)]
+        """Return the best output for each sentence."""
+        return [decoded.outputs[0] for decoded in self.n_best(sentences, direction, controls, 1)]
 
-    def candidates(
-        self,
-        sentences: Sequence[str],
-        direction: Direction,
-        controls: Iterable[Controls],
-        best: int,
-        line_numbers: Sequence[int] = (),
-    ) -> list[list[str]]:
-        """Each sentence's best outputs, in the model's order. A feature without a control is asked to stay the same."""
+    def n_best(
+        self, sentences: Sequence[str], direction: Direction, controls: Iterable[Controls], n_best: int
+    ) -> list[Decoded]:
+        """Return up to `n_best` outputs for each sentence. A feature without a control is asked to stay the same."""
         codec, lines, sources = self._codec, [], []
         for line, (sentence, asked) in enumerate(zip(sentences, chain(controls, repeat({})), strict=False)):
             for chunk in self._chunks(sentence):
                 lines.append(line)
                 sources.append(codec.source(chunk, direction, {name: asked.get(name, SAME) for name in self.features}))
         forbidden = codec.forbidden(direction, self._settings.target_pieces_only)
-        results = self._search(sources, codec.prefix(direction), forbidden, best)
-        parts: list[list[list[str]]] = [[] for _ in sentences]
-        unfinished: list[int] = []
-        for line, found in zip(lines, results, strict=True):
-            whole = [pieces for pieces in found if pieces[-1:] == [codec.end]]
-            parts[line].append(list(map(codec.decode, whole or found)))
-            unfinished += [line] * (not whole)
-        outputs = list(map(_joined, parts))
+        results = self._search(sources, codec.prefix(direction), forbidden, n_best)
+        parts: list[list[_Part]] = [[] for _ in sentences]
+        for line, source, hypotheses in zip(lines, sources, results, strict=True):
+            parts[line].append(_Part(source, hypotheses))
+        return list(map(self._decoded, parts))
 
-        limit = self._settings.max_length
-        problems: dict[str, Iterable[int]] = {
-            f"longer than the {self._max_input} pieces that the model learned from, so translated in parts": (
-                line for line, chunks in enumerate(parts) if len(chunks) > 1
-            ),
-            "has characters that the model cannot read": (
-                line for line, source in zip(lines, sources, strict=True) if codec.unknown in source
-            ),
-            f"output cut at decode.max_length ({limit} pieces)": unfinished,
-            "empty output": (line for line, texts in enumerate(outputs) if parts[line] and not texts[0]),
-        }
-        for problem, where in problems.items() if self._warns else ():
-            if numbers := dict.fromkeys(str(line_numbers[line] if line_numbers else line + 1) for line in where):
-                log.warning("%s, line %s: %s.", direction.name, ", ".join(numbers), problem)
-        return outputs
+    def _decoded(self, parts: list[_Part]) -> Decoded:
+        codec = self._codec
+        finished = [[pieces for pieces in part.hypotheses if pieces[-1:] == [codec.end]] for part in parts]
+        usable = [whole or part.hypotheses for whole, part in zip(finished, parts, strict=True)]
+        outputs = _joined([list(map(codec.decode, hypotheses)) for hypotheses in usable])
+        warnings = []
+        if len(parts) > 1:
+            message = f"longer than the {self._max_input} pieces that the model learned from, so translated in parts"
+            warnings.append(Finding("split", message))
+        if any(codec.unknown in part.source for part in parts):
+            warnings.append(Finding("unreadable", "has characters that the model cannot read"))
+        if not all(finished):
+            warnings.append(Finding("cut", f"output cut at decode.max_length ({self._settings.max_length} pieces)"))
+        if parts and not outputs[0]:
+            warnings.append(Finding("empty", "empty output"))
+        return Decoded(outputs, warnings)
 
     def _chunks(self, text: str) -> Iterator[list[str]]:
         """The text's pieces in runs that the model can take, cut after a sentence if possible, else after a word."""

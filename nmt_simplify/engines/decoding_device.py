@@ -16,7 +16,7 @@ _PACKAGE_FOLDERS = ("nvidia/cublas/lib", "nvidia/cublas/bin", "torch/lib")
 
 @cache
 def decoding_device(wanted: str) -> str:
-    """The device, `cuda` or `cpu`, for a value of decode.device. A warning says why a card goes unused."""
+    """Return the device, `cuda` or `cpu`, for a value of decode.device. A warning says why a card goes unused."""
     import ctranslate2
 
     if wanted == "cpu":

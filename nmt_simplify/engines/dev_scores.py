@@ -13,8 +13,8 @@ from nmt_simplify.metrics.segments import build_segments
 
 
 def dev_score(model_folder: Path, dev: Sequence[Bitext], metric: str, settings: DecodeSettings) -> float:
-    """The mean over the directions. `bleu_or_sari` is SARI within a language and BLEU between languages."""
-    decoder = Decoder(model_folder, settings, warn=False)
+    """Return the mean over the directions. `bleu_or_sari` is SARI within a language and BLEU between languages."""
+    decoder = Decoder(model_folder, settings)
     scores = []
     for bitext in dev:
         direction = bitext.direction

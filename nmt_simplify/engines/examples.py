@@ -10,8 +10,8 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from data_prep.errors import UserError
-from data_prep.progress import track
+from data_prep.io.errors import UserError
+from data_prep.io.progress import track
 from nmt_simplify.engines.codec import Codec, OwnCodec, open_codec
 from nmt_simplify.engines.task import Bitext, Task
 
@@ -59,6 +59,8 @@ def _sides(
 
 
 class Examples:
+    """One split's pairs as piece ids, which it deals out in batches."""
+
     def __init__(self, folder: Path, split: str) -> None:
         self.ids: NDArray[np.int32] = np.asarray(np.load(folder / f"{split}.ids.npy", mmap_mode="r"))
         stored = np.load(folder / f"{split}.lengths.npy").astype(np.int64)
@@ -70,7 +72,7 @@ class Examples:
         return len(self.lengths)
 
     def side(self, pair: int, side: int, shift: int = 0) -> list[int]:
-        """A target that is shifted by 1 is its own labels."""
+        """Return the ids of one side of a pair. A target that is shifted by 1 is its own labels."""
         start = self.starts[pair, side] + shift
         ids: list[int] = self.ids[start : start + self.lengths[pair, side]].tolist()
         return ids
@@ -79,7 +81,7 @@ class Examples:
         return int(self.lengths[np.concatenate(batches), TARGET].sum())
 
     def batches(self, batch_tokens: int, generator: np.random.Generator) -> list[Indices]:
-        """One epoch: pairs of like length, at most `batch_tokens` a side with padding, in random order."""
+        """Return one epoch: pairs of like length, at most `batch_tokens` a side with padding, in random order."""
         lengths = self.lengths.max(axis=1)
         order = np.lexsort((generator.random(len(self)), lengths))
         batches, start = [], 0
@@ -91,7 +93,7 @@ class Examples:
         return [batches[place] for place in generator.permutation(len(batches))]
 
     def stream(self, batch_tokens: int, seed: int, skip: int) -> Iterator[Indices]:
-        """Epoch after epoch, without the first `skip` batches."""
+        """Yield batches epoch after epoch, without the first `skip` of them."""
         for epoch in count():
             batches = self.batches(batch_tokens, np.random.default_rng([seed, epoch]))
             yield from batches[skip:]

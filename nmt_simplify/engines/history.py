@@ -9,6 +9,8 @@ Validation = dict[str, float]
 
 
 class Progress(NamedTuple):
+    """How far training has come: the step, the validations, and the loss since the last one."""
+
     step: int
     history: list[Validation]
     # Of the training tokens since the last validation.
@@ -17,7 +19,7 @@ class Progress(NamedTuple):
 
 
 def should_stop(history: Sequence[Validation], patience: int | None) -> bool:
-    """Whether dev accuracy has fallen more than `patience` times running."""
+    """Return whether dev accuracy has fallen more than `patience` times running."""
     if patience is None or len(history) < patience + 2:
         return False
     return all(later["accuracy"] < earlier["accuracy"] for earlier, later in pairwise(history[-patience - 2 :]))

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from torch import Tensor
 
-from data_prep.files import write_json
+from data_prep.io.files import write_json
 from nmt_simplify.engines.settings import Recipe, TrainSettings
 from nmt_simplify.engines.task import Job, Task
 
@@ -25,33 +25,19 @@ class Learner(Protocol):
         """Returns the summed surprisal of the step's target tokens, and their number."""
 
     def evaluate(self) -> tuple[float, int, int]:
-        """On the dev pairs: the summed surprisal, the tokens predicted right, and all tokens."""
+        """Return, for the dev pairs, the summed surprisal, the tokens predicted right, and all tokens."""
 
     def weights(self) -> Tensors: ...
 
     def load_weights(self, weights: Tensors) -> None: ...
 
     def state(self) -> Tensors:
-        """The weights, with all else that resuming needs."""
+        """Return the weights, with all else that resuming needs."""
 
     def load_state(self, state: Tensors) -> None: ...
 
     def export(self, folder: Path) -> dict[str, Any]:
         """Write the files that the decoder loads. Returns what model.json must say of them."""
-
-
-def build_learner(job: Job, folder: Path) -> Learner:
-    if job.engine.name == "opennmt":
-        from nmt_simplify.engines.opennmt.learner import OpenNmtLearner
-
-        return OpenNmtLearner(job, folder)
-    if job.engine.name == "pretrained":
-        from nmt_simplify.engines.pretrained.learner import PretrainedLearner
-
-        return PretrainedLearner(job)
-    from nmt_simplify.engines.native.learner import NativeLearner
-
-    return NativeLearner(job)
 
 
 def export_model(learner: Learner, job: Job, folder: Path) -> None:
@@ -62,7 +48,7 @@ def export_model(learner: Learner, job: Job, folder: Path) -> None:
 
 def describe_model(task: Task, recipe: Recipe | Job, extra: dict[str, Any], folder: Path) -> None:
     shutil.copytree(task.vocabulary, folder / "subwords", dirs_exist_ok=True)
-    model = recipe.engine.model if recipe.engine.name == "pretrained" else asdict(recipe.model)
+    model = recipe.engine.model if recipe.engine.kind.pretrained else asdict(recipe.model)
     reading = {
         "tag_position": task.tag_position,
         "controls": task.controls,
@@ -72,7 +58,10 @@ def describe_model(task: Task, recipe: Recipe | Job, extra: dict[str, Any], fold
 
 
 def learning_rate(step: int, job: Job) -> float:
-    """Fine-tuning warms up over a twentieth of its steps, and then falls in a straight line."""
+    """Return the learning rate of a step.
+
+    Fine-tuning warms up over a twentieth of its steps, and then falls in a straight line.
+    """
     if not job.fine_tunes:
         return noam_rate(step, job.model.width, job.train)
     steps, warm = job.train.steps, math.ceil(job.train.steps / 20)

@@ -8,6 +8,8 @@ from nmt_simplify.engines.task import Job
 
 
 class Optimiser:
+    """Applies a model's gradients with Adam, at the job's learning rate."""
+
     def __init__(self, model: nn.Module, job: Job, precision: torch.dtype) -> None:
         self._model, self._job, self._device = model, job, next(model.parameters()).device
         betas = job.train.adam_beta1, job.train.adam_beta2
@@ -15,7 +17,7 @@ class Optimiser:
         self._scaler = torch.amp.GradScaler(self._device.type, enabled=precision == torch.float16)
 
     def loss_scale(self, tokens: int) -> Tensor:
-        """What a token's loss is multiplied by."""
+        """Return what a token's loss is multiplied by."""
         scale: Tensor = self._scaler.scale(torch.full((), 1 / tokens, device=self._device))
         return scale
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from data_prep.errors import UserError, check_choice, check_range
+from data_prep.io.errors import UserError, check_choice, check_range
+from nmt_simplify.engines.kinds import ENGINES, EngineKind
 
 MAX_POSITIONS = 1024
 NORM_EPSILON = 1e-6
@@ -11,6 +12,8 @@ DEVICES = ("auto", "cpu", "cuda")
 
 @dataclass
 class ModelSettings:
+    """The `model` settings: the architecture and its sizes."""
+
     encoder_layers: int
     decoder_layers: int
     width: int
@@ -40,6 +43,8 @@ class ModelSettings:
 
 @dataclass
 class EngineSettings:
+    """The `engine` settings: which toolkit trains, on which device and in which precision."""
+
     name: str
     device: str
     precision: str
@@ -52,18 +57,24 @@ class EngineSettings:
     languages: dict[str, str] = field(default_factory=dict)  # the model's code for a language, where it differs
 
     def __post_init__(self) -> None:
-        check_choice("engine.name", self.name, ["native", "opennmt", "pretrained"])
-        if self.name == "pretrained" and not self.model:
+        check_choice("engine.name", self.name, ENGINES)
+        if self.kind.pretrained and not self.model:
             raise UserError("engine.model must name a model on huggingface.co, or a folder.")
         check_range("engine", self, "pass_tokens", 1)
         check_choice("engine.device", self.device, DEVICES)
         check_choice("engine.precision", self.precision, ["auto", "float32", "bfloat16", "float16"])
-        if self.name == "opennmt" and self.precision == "bfloat16":
-            raise UserError("OpenNMT-py has no bfloat16. Set engine.precision=auto.")
+        if self.precision == "bfloat16" and not self.kind.bfloat16:
+            raise UserError(f"engine={self.name} has no bfloat16. Set engine.precision=auto.")
+
+    @property
+    def kind(self) -> EngineKind:
+        return ENGINES[self.name]
 
 
 @dataclass
 class TrainSettings:
+    """The `train` settings: the batches, the schedule, and how the best checkpoint is chosen."""
+
     steps: int
     batch_tokens: int
     accumulate: int
@@ -102,18 +113,21 @@ class Recipe:
     engine: EngineSettings
 
     def __post_init__(self) -> None:
-        if self.model.recurrent and self.engine.name != "opennmt":
+        if self.model.recurrent and not self.engine.kind.recurrent_models:
             raise UserError(f"This engine has only Transformers: model={self.model.kind} needs engine=opennmt.")
-        if self.as_it_is and self.engine.name != "pretrained":
+        if self.frozen and not self.engine.kind.pretrained:
             raise UserError("train.steps is 0; it must be 1 or more, except with engine=pretrained.")
 
     @property
-    def as_it_is(self) -> bool:
+    def frozen(self) -> bool:
+        """Whether a pretrained model is used as it is. A user asks for that with train.steps=0."""
         return self.train.steps == 0
 
 
 @dataclass
 class DecodeSettings:
+    """The `decode` settings: how the beam search runs."""
+
     # The defaults serve validation during training, which must not depend on the `decode` group.
     beam_size: int
     length_penalty: float = 1.0

@@ -6,7 +6,7 @@ from itertools import islice, product
 from pathlib import Path
 from string import ascii_lowercase
 
-from data_prep.files import write_json, write_lines
+from data_prep.io.files import write_json, write_lines
 from data_prep.pairs import Pair, write_pairs
 from nmt_simplify.engines.examples import write_examples
 from nmt_simplify.engines.learner import Learner
@@ -19,7 +19,10 @@ _PAIRS = 10_000
 
 
 def made_up_task(pieces: int, max_length: int, folder: Path) -> Task:
-    """Copying sentences of 5 to 35 words, with `pieces` in the vocabulary. The examples go in `folder`."""
+    """Make a task of copying sentences of 5 to 35 words, with `pieces` in the vocabulary.
+
+    The examples go in `folder`.
+    """
     generator, letters = random.Random(0), list(ascii_lowercase)
     unused = map("".join, islice(product(letters, repeat=5), max(0, pieces - len(letters))))
     (vocabulary := folder / "subwords").mkdir()
@@ -36,7 +39,7 @@ def made_up_task(pieces: int, max_length: int, folder: Path) -> Task:
 
 
 def time_steps(learner: Learner, steps: range) -> tuple[float, int]:
-    """The seconds that these steps take, and their real target tokens."""
+    """Return the seconds that these steps take, and their real target tokens."""
     start = time.perf_counter()
     surprisals, tokens = zip(*map(learner.update, steps), strict=True)
     surprisals[-1].item()  # waits for the GPU

@@ -12,6 +12,8 @@ from nmt_simplify.engines.settings import EngineSettings, ModelSettings, TrainSe
 
 @dataclass(frozen=True)
 class Direction:
+    """From one variety to another, such as NLMed to ENMed, with the language of each."""
+
     source: str
     target: str
     source_language: str
@@ -44,7 +46,7 @@ class Bitext:
             yield (target, source) if self.reverse else (source, target)
 
     def controls(self, features: Sequence[str]) -> Iterator[Controls]:
-        """Each pair's own."""
+        """Yield the control values that describe each pair, for the given features."""
         if not features:
             return repeat({})
         measured = measure(self, (self.direction.source_language, self.direction.target_language), features)
@@ -57,6 +59,8 @@ class Bitext:
 
 @dataclass(frozen=True)
 class Task:
+    """What one model learns: its training and dev text, its vocabulary, and how a sentence is framed."""
+
     name: str
     train: Sequence[Bitext]
     dev: Sequence[Bitext]
@@ -81,4 +85,4 @@ class Job:
 
     @property
     def fine_tunes(self) -> bool:
-        return self.start_from is not None or self.engine.name == "pretrained"
+        return self.start_from is not None or self.engine.kind.pretrained

@@ -11,15 +11,15 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch.utils.tensorboard import SummaryWriter
 
-from data_prep.errors import UserError
-from data_prep.files import write_json
 from data_prep.gpu import release_gpu_memory
-from data_prep.progress import duration, track
+from data_prep.io.errors import UserError
+from data_prep.io.files import write_json
+from data_prep.io.progress import duration, track
 from nmt_simplify.engines.checkpoints import Checkpoints
 from nmt_simplify.engines.dev_scores import dev_score
+from nmt_simplify.engines.engine import engine_named
 from nmt_simplify.engines.history import Progress, Validation, best_first, should_stop
-from nmt_simplify.engines.learner import build_learner, export_model, learning_rate, perplexity
-from nmt_simplify.engines.native.hardware import training_threads
+from nmt_simplify.engines.learner import export_model, learning_rate, perplexity
 from nmt_simplify.engines.settings import DecodeSettings
 from nmt_simplify.engines.signals import holding_signals
 from nmt_simplify.engines.task import Job
@@ -28,13 +28,16 @@ log = logging.getLogger(__name__)
 
 
 class Trainer:
+    """Trains one model with validation, early stopping and checkpoints."""
+
     def __init__(self, job: Job, folder: Path) -> None:
         self._job, self._settings, self._name, self._folder = job, job.train, job.task.name, folder
         keep = max(job.train.keep_checkpoints, job.train.average_checkpoints)
         self._checkpoints = Checkpoints(folder / "checkpoints", job.train.best_by, keep)
+        self._engine = engine_named(job.engine.name)
         release_gpu_memory()  # what an earlier model or stage has left
         try:
-            self._learner = build_learner(job, folder)
+            self._learner = self._engine.learner(job, folder)
         except torch.OutOfMemoryError as error:
             raise self._stop("The GPU is out of memory", "See with nvidia-smi what else is using it") from error
 
@@ -46,13 +49,10 @@ class Trainer:
         log.info("train %s: %d parameters (%s)", self._name, learner.parameters, learner.hardware)
         log.info("train %s: follow it with tensorboard --logdir %s", self._name, self._folder / "tensorboard")
         try:
-            with training_threads(self._job):
+            with self._engine.training_threads(self._job):
                 history = self._loop(self._checkpoints.resume(learner))
         except torch.OutOfMemoryError as error:
-            remedy = "Halve train.batch_tokens and double train.accumulate"
-            if self._job.engine.name != "opennmt":
-                remedy = "Set engine.pass_tokens to train.batch_tokens or less, which leaves the updates as they are"
-            raise self._stop("The GPU is out of memory", remedy) from error
+            raise self._stop("The GPU is out of memory", self._engine.out_of_memory_remedy) from error
 
         best = best_first(history, settings.best_by)[: settings.average_checkpoints]
         learner.load_weights(self._checkpoints.average(best))

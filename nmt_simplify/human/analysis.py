@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pandas import DataFrame
 
-from data_prep.sheets import write_csv
+from data_prep.io.sheets import write_csv
 from nmt_simplify.human.answers import load_ratings
 from nmt_simplify.human.correlation import correlate_survey
 from nmt_simplify.human.statistics import agreement, mean_ratings, t_tests
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def analyse_survey(folder: Path, settings: ScoreSettings) -> dict[str, DataFrame]:
-    """Also leaves the ratings in `ratings.csv`, for other statistics programs."""
+    """Analyse a rating survey, and leave its ratings in `ratings.csv` for other statistics programs."""
     survey, ratings = open_survey(folder), load_ratings(folder)
     write_csv(folder / "ratings.csv", [list(ratings), *ratings.astype(object).where(ratings.notna(), None).to_numpy()])
     for rater in survey.raters:

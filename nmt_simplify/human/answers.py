@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from data_prep.errors import UserError, raise_problems
-from data_prep.files import expecting_layout, read_versioned, write_json
-from data_prep.sheets import read_sheet, whole_number
+from data_prep.io.errors import UserError, raise_problems
+from data_prep.io.files import expecting_layout, read_versioned, write_json
+from data_prep.io.sheets import read_sheet, whole_number
 from nmt_simplify.human.comprehension import is_comprehension, open_comprehension
 from nmt_simplify.human.key import FORMAT_VERSION, Key
 from nmt_simplify.human.survey import SCALES, open_survey
@@ -92,7 +92,7 @@ def stored_answers(folder: Path) -> Answers:
 
 
 def load_ratings(survey: str | os.PathLike[str]) -> "DataFrame":
-    """A row for each item that a rater has answered, with a column for each scale."""
+    """Return a row for each item that a rater has answered, with a column for each scale."""
     import pandas
 
     folder = Path(survey).expanduser()

@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from data_prep.errors import UserError
-from data_prep.files import expecting_layout, write_json
+from data_prep.io.errors import UserError
+from data_prep.io.files import expecting_layout, write_json
 from nmt_simplify.human.key import FORMAT_VERSION, KEY, Key, new_code, read_key
 
 COMPREHENSION, ANSWER = "comprehension", "answer"
@@ -18,6 +18,8 @@ HARDEST = 3  # and more
 
 
 class Task(NamedTuple):
+    """An instruction in both versions, with the question that tests whether it was understood."""
+
     original: str
     simplified: str
     hardness: int
@@ -26,6 +28,8 @@ class Task(NamedTuple):
 
 
 class Trial(NamedTuple):
+    """One participant reading one version of one task."""
+
     rater: str
     task: int
     version: str
@@ -34,6 +38,8 @@ class Trial(NamedTuple):
 
 @dataclass
 class Comprehension(Key):
+    """The key of a comprehension study."""
+
     lang: str
     columns: list[str]
     tasks: list[Task]
@@ -47,8 +53,9 @@ class Comprehension(Key):
 
 
 def draw_trials(tasks: Sequence[Task], participants: int, size: int, seed: int) -> dict[str, Trial]:
-    """Participants come in pairs that read the same tasks, each in the version that the other does not.
+    """Assign the tasks to the participants.
 
+    Participants come in pairs that read the same tasks, each in the version that the other does not.
     Everyone has the same number of tasks of each hardness, and the pairs go round the tasks in turn.
     """
     if participants < 2 or participants % 2:

@@ -7,8 +7,8 @@ import numpy as np
 from pandas import DataFrame, Series, get_dummies
 from scipy import stats
 
-from data_prep.errors import UserError
-from data_prep.sheets import Value, write_csv
+from data_prep.io.errors import UserError
+from data_prep.io.sheets import Value, write_csv
 from nmt_simplify.human.answers import stored_answers
 from nmt_simplify.human.comprehension import ANSWER, VERSIONS, open_comprehension
 
@@ -18,7 +18,7 @@ _NO_VARIANCE = 1e-9
 
 
 def analyse_comprehension(folder: Path) -> dict[str, DataFrame]:
-    """Also leaves the answers in `answers.csv`, for other statistics programs."""
+    """Analyse a comprehension study, and leave its answers in `answers.csv` for other statistics programs."""
     study, given = open_comprehension(folder), stored_answers(folder)
     rows: list[list[Value]] = []
     for code, (rater, number, version, order) in study.items.items():
@@ -46,7 +46,7 @@ def accuracy(answers: DataFrame) -> DataFrame:
 
 
 def f_tests(answers: DataFrame) -> DataFrame:
-    """Each is the test of one factor beside the others named: type II sums of squares."""
+    """Test each factor beside the others that are named, by type II sums of squares."""
     cell = answers["version"] + answers["hardness"].astype(str)
     factors = dict(answers[["version", "hardness"]].items()) | {"cell": cell}
 

@@ -3,13 +3,13 @@
 import logging
 from pathlib import Path
 
-from data_prep.errors import UserError
-from data_prep.files import BUNDLED
-from data_prep.sheets import read_sheet
+from data_prep.io.errors import UserError
+from data_prep.io.sheets import read_sheet
 from nmt_simplify.human.comprehension import COMPREHENSION, HARDEST, Comprehension, Task, draw_trials
 from nmt_simplify.human.forms import FormItem, Question, form_words, listed, write_survey
 from nmt_simplify.human.key import KEY
 from nmt_simplify.lexical.babel_fish import BabelFish
+from nmt_simplify.resources import BUNDLED
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ _PAPER_ITEMS = 50
 
 
 def read_tasks(path: Path | None, model: BabelFish, encoding: str) -> list[Task]:
-    """Without a path, the bundled questions. An instruction with no hard term is left out."""
+    """Read a sheet of questions, or without a path the bundled ones. An instruction with no hard term is left out."""
     if path is None:
         if model.resources.lang != "en":
             raise UserError("The bundled questions are English. Give your own with --questions.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify.human.survey import SCALES, Survey
 from nmt_simplify.metrics.measures import Measures, build_metrics
 from nmt_simplify.metrics.resampling import Array, Resampler, percentile_intervals
@@ -28,7 +28,7 @@ def correlate(
     resamples: int = 1000,
     seed: int = 1,
 ) -> "DataFrame":
-    """Pearson's and Spearman's correlation, with 95% intervals, of each metric with each scale of `ratings`.
+    """Return Pearson's and Spearman's correlation, with 95% intervals, of each metric with each scale of `ratings`.
 
     A scale has one figure for each output, or NaN. Outputs with the same source are resampled together.
     """
@@ -57,7 +57,7 @@ def correlate(
 
 
 def correlate_survey(survey: Survey, ratings: "DataFrame", settings: ScoreSettings) -> "DataFrame":
-    """With each output's mean rating, over all systems."""
+    """Correlate each metric with each output's mean rating, over all systems."""
     means = ratings.groupby(["system", "sentence"])[list(SCALES)].mean().dropna(axis=1, how="all")
     places = {sentence: place for place, sentence in enumerate(survey.sentences)}
     rated = [(system, places[sentence]) for system, sentence in means.index]

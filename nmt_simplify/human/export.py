@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from data_prep.errors import UserError, check_choice
+from data_prep.io.errors import UserError, check_choice
 from nmt_simplify.human.forms import FormItem, Question, form_words, write_survey
 from nmt_simplify.human.key import KEY
 from nmt_simplify.human.survey import SCALES, Design, Survey, draw_survey
 from nmt_simplify.metrics.stemming import snowball_algorithm
-from nmt_simplify.pipeline.finished import SharedSet, open_runs, shared_sets
+from nmt_simplify.runs.finished import SharedSet, open_runs, shared_sets
 
 log = logging.getLogger(__name__)
 
 
 def rated_set(folders: Sequence[str], name: str | None) -> SharedSet:
-    """The named test set, or the first that all these runs have."""
+    """Return the named test set, or the first that all these runs have."""
     runs = open_runs(folders)
     common = {shared.name: shared for shared in shared_sets(runs) if len(shared.runs) == len(runs)}
     if not common:

@@ -8,21 +8,25 @@ from typing import Any, NamedTuple
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from data_prep.errors import check_choice
-from data_prep.files import new_folder
-from data_prep.sheets import Rows, csv_line, write_csv, write_xlsx
+from data_prep.io.errors import check_choice
+from data_prep.io.files import new_folder
+from data_prep.io.sheets import Rows, csv_line, write_csv, write_xlsx
 from nmt_simplify.human.key import Key
 
 INSTRUCTION_LANGUAGES = ("en", "nl")
 
 
 class Question(NamedTuple):
+    """One question on a form, with the answers to choose from."""
+
     name: str
     text: str
     options: Sequence[tuple[int, str]]
 
 
 class FormItem(NamedTuple):
+    """One item as a rater sees it, on the page and in the sheet."""
+
     code: str
     texts: Sequence[str]
     questions: Sequence[Question]
@@ -37,7 +41,7 @@ def form_words(instructions: str | None, lang: str) -> dict[str, Any]:
 
 
 def write_survey(folder: Path, key: Key, words: dict[str, Any], item: Callable[[str], FormItem]) -> None:
-    """A new folder with the key and every rater's files. `item` gives what a code shows."""
+    """Write a new folder with the key and every rater's files. `item` gives what a code shows."""
     environment = Environment(loader=PackageLoader(__package__, "form"), autoescape=True, undefined=StrictUndefined)
     form = environment.get_template("form.html")
     with new_folder(folder) as unfinished:

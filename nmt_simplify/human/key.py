@@ -5,8 +5,8 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
-from data_prep.errors import UserError
-from data_prep.files import read_versioned
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_versioned
 
 FORMAT_VERSION = 1
 KEY = "key.json"
@@ -15,11 +15,15 @@ _CODE_LETTERS, _CODE_LENGTH = "bcdfghjklmnpqrstvwxz", 10
 
 
 class Shown(Protocol):
+    """An item that is shown to one rater."""
+
     @property
     def rater(self) -> str: ...
 
 
 class Key:
+    """What the forms and the import need from a survey of either kind."""
+
     lang: str  # of the sentences
     columns: list[str]  # of an answer sheet: the code, the texts, then one for each answer
     items: Mapping[str, Shown]  # by code, each rater's in the order shown
@@ -32,7 +36,7 @@ class Key:
         return [code for code, item in self.items.items() if item.rater == rater]
 
     def allowed(self, code: str) -> dict[str, range]:
-        """The values of each answer that an item asks for."""
+        """Return the values of each answer that an item asks for."""
         raise NotImplementedError
 
     def save(self, folder: Path) -> None:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from data_prep.built_set import BuiltSet
 from data_prep.corpora import Source
-from data_prep.errors import UserError, raise_problems
-from data_prep.files import expecting_layout, new_folder, read_lines, write_lines
+from data_prep.io.errors import UserError, raise_problems
+from data_prep.io.files import expecting_layout, new_folder, read_lines, write_lines
+from data_prep.io.sheets import Rows, read_sheet, whole_number, write_csv, write_xlsx
 from data_prep.readers import read_columns, read_rows
-from data_prep.sheets import Rows, read_sheet, whole_number, write_csv, write_xlsx
 from data_prep.text import TextSettings, normalise, sentence_key
-from nmt_simplify.pipeline.finished import open_runs
-from nmt_simplify.pipeline.loading import load_hop
+from nmt_simplify.runs.finished import open_runs
+from nmt_simplify.runs.loading import load_hop
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ def sample_pairs(folder: Path, corpus: Source, lang: str, size: int, seed: int) 
 
 
 def export_sheet(folder: Path, run: str | None, translations: Path | None, encoding: str = "utf-8") -> None:
-    """The sheet to correct: with a run's translations, the user's own, or none."""
+    """Write the sheet to correct: with a run's translations, the user's own, or none."""
     built = BuiltSet(folder)
     description, originals = built.description(), list(read_lines(built.originals))
     sheets = built.sheet, built.sheet.with_suffix(".csv")

@@ -18,7 +18,7 @@ _PAIR_COUNTS = 6
 
 
 def mean_ratings(ratings: DataFrame) -> DataFrame:
-    """The mean over sentences of their mean rating, with its 95% bootstrap interval."""
+    """Return the mean over sentences of their mean rating, with its 95% bootstrap interval."""
     rows = []
     for system, scale, table in _by_rater(ratings):
         counts = np.column_stack([table.mean(axis=1), np.ones(len(table))])
@@ -27,7 +27,7 @@ def mean_ratings(ratings: DataFrame) -> DataFrame:
 
 
 def agreement(ratings: DataFrame) -> DataFrame:
-    """Quadratic Cohen's kappa, averaged over the pairs of raters for whom it is defined."""
+    """Return quadratic Cohen's kappa, averaged over the pairs of raters for whom it is defined."""
     rows = []
     for system, scale, table in _by_rater(ratings):
         pairs = [_pair_counts(table[one].to_numpy(), table[other].to_numpy()) for one, other in combinations(table, 2)]
@@ -36,7 +36,7 @@ def agreement(ratings: DataFrame) -> DataFrame:
 
 
 def t_tests(ratings: DataFrame) -> DataFrame:
-    """On each sentence's mean rating, as ratings of one sentence are not independent."""
+    """Test the systems on each sentence's mean rating, as ratings of one sentence are not independent."""
     means = {(system, scale): table.mean(axis=1) for system, scale, table in _by_rater(ratings)}
     rows = [
         [one, other, scale, *_t_tests(means[one, scale], means[other, scale])]

@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from data_prep.errors import UserError
-from data_prep.files import expecting_layout, write_json
+from data_prep.io.errors import UserError
+from data_prep.io.files import expecting_layout, write_json
 from nmt_simplify.human.key import FORMAT_VERSION, KEY, Key, new_code, read_key
 from nmt_simplify.metrics.baselines import BASELINES
 
@@ -18,6 +18,8 @@ SCALES = {"meaning": range(1, 6), "grammar": range(1, 6), "simplicity": range(-2
 
 
 class Item(NamedTuple):
+    """One system's output for one sentence, as given to one rater."""
+
     rater: str
     system: str
     place: int  # in the survey's lists of sentences
@@ -25,6 +27,8 @@ class Item(NamedTuple):
 
 @dataclass
 class Survey(Key):
+    """The key of a rating survey, with all of its texts."""
+
     lang: str
     columns: list[str]
     sentences: list[int]  # each sentence's number in its test set
@@ -46,6 +50,8 @@ class Survey(Key):
 
 @dataclass(frozen=True)
 class Design:
+    """The choices that a researcher makes for a rating survey."""
+
     raters: Sequence[str]
     sentences: int | None  # None for all
     baselines: bool
@@ -67,7 +73,10 @@ def draw_survey(
     columns: list[str],
     design: Design,
 ) -> Survey:
-    """Every rater gets every system's output for the same sample of sentences, in an order of their own."""
+    """Draw a survey's items.
+
+    Every rater gets every system's output for the same sample of sentences, in an order of their own.
+    """
     size = len(sources) if design.sentences is None else design.sentences
     if not 1 <= size <= len(sources):
         raise UserError(f"Cannot draw {size} sentences from the {len(sources)} that there are. Change --sentences.")

@@ -6,39 +6,48 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from data_prep.errors import check_sentences
+from data_prep.io.errors import check_sentences
 from nmt_simplify.lexical.candidates import ITSELF, Candidate, CandidateMaker
 from nmt_simplify.lexical.lexicons.lexicon import Stack
 from nmt_simplify.lexical.ngrams.model import END
 from nmt_simplify.lexical.patient_language import PatientLanguage
-from nmt_simplify.lexical.rewriting import ends_sentence, rewrite
+from nmt_simplify.lexical.rewriting import Splice, ends_sentence, replacement_edits, splice
 from nmt_simplify.lexical.search import Choice, beam_search, rival_scores
 from nmt_simplify.lexical.settings import Method, Tuned
 from nmt_simplify.lexical.terms import Line, Term, TermFinder
 from nmt_simplify.lexical.tokens import tokenise
 
-_SHOWN_RIVALS = 5
+_MOST_LEFT_OUT = 2
 
 
 class Decision(NamedTuple):
+    """The wording that was chosen for one hard term, which stands from `start` to `end` in its line."""
+
     term: Term
-    candidates: Sequence[Candidate]
+    start: int
+    end: int
+    candidates: Sequence[Candidate]  # the term itself comes first
     scores: Sequence[float]  # log10 odds against the search's choice
     chosen: Candidate
     undecided: bool  # left because no sense clearly won
 
-    def __str__(self) -> str:
-        if self.chosen.sense != ITSELF:
-            outcome = f"-> {self.chosen.text}"
-        else:
-            outcome = "kept: no sense clearly wins" if self.undecided else "kept"
-        ranked = sorted(zip(self.scores, self.candidates, strict=True), key=lambda pair: -pair[0])[:_SHOWN_RIVALS]
-        rivals = (f"{'(itself)' if one.sense == ITSELF else one.text} {score:z.2f}" for score, one in ranked)
-        return f"{self.candidates[0].text} {outcome}  [{'; '.join(rivals)}]"
+    @property
+    def replaces(self) -> bool:
+        return self.chosen.sense != ITSELF
+
+
+class Rewriting(NamedTuple):
+    """One version of a line, with the edits that make it."""
+
+    text: str
+    edits: list[Splice]
+    left_out: set[int]  # the places, among the line's decisions, of the replacements that it does not make
 
 
 @dataclass(frozen=True)
 class Resources:
+    """All that a lexical model is made of, apart from its tuned setting."""
+
     lang: str
     language: PatientLanguage
     stack: Stack
@@ -46,26 +55,34 @@ class Resources:
 
 
 class BabelFish:
+    """Finds the hard terms of a sentence, and replaces each with the wording that best fits its context."""
+
     def __init__(self, resources: Resources, tuned: Tuned) -> None:
         self.resources, self.tuned = resources, tuned
         self._finder = TermFinder(resources.language, resources.stack, resources.method, tuned.threshold)
         self._maker = CandidateMaker(resources.language, resources.method, tuned)
 
     def simplify(self, sentences: Sequence[str]) -> list[str]:
+        """Return each sentence with its hard terms replaced."""
         check_sentences(sentences)
         return [self.explain(sentence)[0] for sentence in sentences]
 
     def explain(self, sentence: str) -> tuple[str, list[Decision]]:
-        line, decisions = self._read(sentence)
-        return self._rewrite(line, decisions, decisions), decisions
+        """Return the output, and the decision on each hard term."""
+        decisions, (rewriting,) = self.rewritings(sentence, 1)
+        return rewriting.text, decisions
 
-    def rewritings(self, sentence: str, most: int) -> list[str]:
-        """The output, and then the same with one replacement left out, or two."""
+    def rewritings(self, sentence: str, most: int) -> tuple[list[Decision], list[Rewriting]]:
+        """Return the decisions, with the output and then the same with one replacement left out, or two."""
         line, decisions = self._read(sentence)
-        changes = [one for one in decisions if one.chosen.sense != ITSELF]
-        sizes = [len(changes), *range(len(changes) - 1, max(0, len(changes) - 3), -1)]
-        subsets = (subset for size in sizes for subset in combinations(changes, size))
-        return [self._rewrite(line, decisions, subset) for subset in islice(subsets, most)]
+        replacing = [place for place, decision in enumerate(decisions) if decision.replaces]
+        fewer = range(len(replacing) - 1, max(0, len(replacing) - _MOST_LEFT_OUT - 1), -1)
+        subsets = (subset for size in (len(replacing), *fewer) for subset in combinations(replacing, size))
+        rewritings = []
+        for subset in islice(subsets, most):
+            edits = self._edits(line, decisions, [decisions[place] for place in subset])
+            rewritings.append(Rewriting(splice(sentence, edits), edits, set(replacing) - set(subset)))
+        return decisions, rewritings
 
     def _read(self, sentence: str) -> tuple[Line, list[Decision]]:
         line = Line(sentence, tokenise(sentence))
@@ -74,12 +91,12 @@ class BabelFish:
             return line, []
         return line, self._decide(line, offered)
 
-    def _rewrite(self, line: Line, decisions: Sequence[Decision], applied: Sequence[Decision]) -> str:
-        if not decisions:
-            return line.text
-        replacements = [(one.term, one.chosen) for one in applied if one.chosen.sense != ITSELF]
+    def _edits(self, line: Line, decisions: Sequence[Decision], applied: Sequence[Decision]) -> list[Splice]:
+        if not applied:
+            return []
+        replacements = [(decision.term, decision.chosen) for decision in applied]
         grammar = self.resources.lang if self.resources.method.agreement else None
-        return rewrite(line, replacements, self._in_capitals(line, decisions), grammar)
+        return replacement_edits(line, replacements, self._in_capitals(line, decisions), grammar)
 
     def _in_capitals(self, line: Line, decisions: Sequence[Decision]) -> set[int]:
         """The places of ordinary words in capitals: `TAKE 1 TAB` has one, and `PO BID` only has acronyms."""
@@ -109,5 +126,6 @@ class BabelFish:
             best = candidates[place]
             rival = max(score for score, other in zip(scores, candidates, strict=True) if other.sense != best.sense)
             undecided = best.sense != ITSELF and method.margin > 1 and -rival < math.log10(method.margin)
-            decisions.append(Decision(term, candidates, scores, candidates[0] if undecided else best, undecided))
+            span = line.tokens[term.first].start, line.tokens[term.after - 1].end
+            decisions.append(Decision(term, *span, candidates, scores, candidates[0] if undecided else best, undecided))
         return decisions

@@ -22,6 +22,8 @@ _NEARBY = 15
 
 
 class Candidate(NamedTuple):
+    """One wording that could stand in a hard term's place, with its weight."""
+
     text: str
     sense: int  # its concept's rank from 0, or ITSELF
     ids: tuple[int, ...]
@@ -30,12 +32,14 @@ class Candidate(NamedTuple):
 
 
 class CandidateMaker:
+    """Turns a hard term's senses into weighted candidates."""
+
     def __init__(self, language: PatientLanguage, method: Method, tuned: Tuned) -> None:
         self._language, self._method, self._tuned = language, method, tuned
         self._read = lru_cache(maxsize=2**16)(self._read_text)
 
     def candidates(self, line: Line, term: Term) -> list[Candidate]:
-        """The term itself comes first, with the weight of the first concept's atoms."""
+        """Return the term's candidates. The term itself comes first, with the weight of the first concept's atoms."""
         written, senses = line.span(term.first, term.after), term.senses[: self._tuned.k]
         own_weight, others = 1.0, dict[str, Candidate]()
         for rank, (sense, weight) in enumerate(zip(senses, self._weights(senses), strict=True)):

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from data_prep.errors import UserError
-from data_prep.files import expecting_layout, read_lines
+from data_prep.io.errors import UserError
+from data_prep.io.files import expecting_layout, read_lines
 from nmt_simplify.lexical.babel_fish import Resources
 from nmt_simplify.lexical.lexicons.index import IndexedLexicon
 from nmt_simplify.lexical.lexicons.lexicon import Stack
-from nmt_simplify.lexical.rewriting import splice
+from nmt_simplify.lexical.rewriting import spaced, splice
 from nmt_simplify.lexical.settings import Tuned
 from nmt_simplify.lexical.tokens import SLOT, exact_key, tokenise
 
@@ -19,6 +19,8 @@ _RERUN = "Run `metamap --sldi --JSONn` on the test set's sources, one a line."
 
 
 class Match(NamedTuple):
+    """A phrase of a sentence that was mapped to a concept."""
+
     start: int
     end: int
     concept: str
@@ -26,6 +28,8 @@ class Match(NamedTuple):
 
 
 class ConceptBaseline:
+    """Replaces each mapped phrase that has a hard word, without looking at the context."""
+
     def __init__(self, resources: Resources, sources: Sequence[str], metamap: Path | None) -> None:
         """Without MetaMap's output, concepts are found by longest match."""
         layers = resources.stack.layers
@@ -46,12 +50,13 @@ class ConceptBaseline:
                     yield start, end, next(consumer_names, name)
 
         return [
-            splice(source, edits(source, found)) for source, found in zip(self._sources, self._matches, strict=True)
+            splice(source, spaced(source, edits(source, found)))
+            for source, found in zip(self._sources, self._matches, strict=True)
         ]
 
 
 def longest_matches(sentence: str, stack: Stack) -> Iterator[Match]:
-    """From left to right, each with its best-ranked concept."""
+    """Find the longest known phrases from left to right, each with its best-ranked concept."""
     tokens, first = tokenise(sentence), 0
     while first < len(tokens):
         longest, concept = first + 1, None
@@ -68,7 +73,10 @@ def longest_matches(sentence: str, stack: Stack) -> Iterator[Match]:
 
 
 def read_metamap(path: Path, sources: Sequence[str]) -> list[list[Match]]:
-    """A document for each source. MetaMap may print its own command first, and one JSON object for each input."""
+    """Read MetaMap's matches for each source.
+
+    It may print its own command first, and one JSON object for each input.
+    """
     text = "\n".join(read_lines(path))
     with expecting_layout(path, _RERUN):
         try:

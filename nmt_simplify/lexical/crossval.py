@@ -23,6 +23,8 @@ _HARDEST = 20
 
 
 class CrossValidation:
+    """Tunes and tests the model and its baselines fold by fold."""
+
     def __init__(
         self,
         resources: Resources,
@@ -49,7 +51,7 @@ class CrossValidation:
         self._counts = {name: np.stack(list(map(self._own.counts_of, runs)), 1) for name, runs in self.outputs.items()}
 
     def findings(self, subsets: Sequence[str], resampler: Resampler) -> dict[str, Any]:
-        """`subsets` has each sentence's, or is empty."""
+        """Return the scores and tests of the cross-validation. `subsets` names each sentence's subset, or is empty."""
         parts = {ALL: list(range(len(self._sources)))}
         for place, subset in enumerate(subsets):
             if subset:

@@ -9,6 +9,8 @@ _SHORTEST_PREFIX = 2  # letters before a stem
 
 
 class Drugs:
+    """A list of drug names, which finds them among a line's tokens."""
+
     def __init__(self, entries: Iterable[str]) -> None:
         """Each is a name, a stem of generic names such as `-olol`, or an addition to any name such as `+xl`."""
         self.entries = [entry.strip() for entry in entries if entry.strip()]

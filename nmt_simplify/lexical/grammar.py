@@ -16,7 +16,7 @@ _DE_AND_HET = [("de", "het"), ("deze", "dit"), ("elke", "elk"), ("iedere", "iede
 
 
 def counted(wording: Wording, line: Line, term: Term, words: Container[str]) -> str:
-    """The singular or the plural, as the number before it asks."""
+    """Return the singular or the plural, as the number before it asks."""
     slots = [place for place in range(term.first, term.after) if line.kind(place) == "number" and SLOT in term.key]
     place = slots[-1] if slots else term.first - 1
     if line.key(term.after) == "(" and line.key(term.after + 1) == "s":
@@ -37,7 +37,7 @@ def counted(wording: Wording, line: Line, term: Term, words: Container[str]) -> 
 
 
 def article(line: Line, term: Term, wording: Wording, text: str, lang: str) -> tuple[int, str] | None:
-    """The place of an article that has to change, and its new form."""
+    """Return the place of an article that has to change, and its new form."""
     place = term.first - 1
     if lang == "en":
         written = line.tokens[place].text if place >= 0 else ""

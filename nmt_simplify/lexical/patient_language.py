@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from data_prep.errors import UserError
-from data_prep.files import read_json, write_json
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_json, write_json
 from nmt_simplify.lexical.drugs import Drugs
 from nmt_simplify.lexical.ngrams.kneser_ney import estimate
 from nmt_simplify.lexical.ngrams.model import END, SPECIALS, START, UNKNOWN, NgramModel, load_ngrams
@@ -20,6 +20,8 @@ _SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.?!])\s+(?=[A-Z])")
 
 
 class PatientLanguage:
+    """The word frequencies and the n-gram model of a corpus for patients."""
+
     def __init__(self, ngrams: NgramModel, frequencies: dict[str, int], counts: list[int], drugs: Drugs) -> None:
         """`frequencies` counts words as written, and `counts` the model's words, among which are the classes."""
         self.ngrams, self.frequencies, self.drugs = ngrams, frequencies, drugs
@@ -32,7 +34,7 @@ class PatientLanguage:
         return _id(word, self.ngrams, self.drugs)
 
     def out_of_context(self, ids: Sequence[int]) -> float:
-        """The log probability of a phrase at a random place in the corpus."""
+        """Return the log probability of a phrase at a random place in the corpus."""
         # Not Kneser-Ney's unigrams: they measure how many contexts a word has, not how common it is.
         first = math.log10(max(self._counts[ids[0]], 0.5) / self._total)
         return first + self.ngrams.extend(self.ngrams.step((), ids[0])[1], ids[1:])[0]
@@ -60,8 +62,9 @@ def learn_language(
     needed: Collection[str] = (),
     ngrams: NgramModel | None = None,
 ) -> PatientLanguage:
-    """With `word_classes`, numbers, drugs, and words seen once are one word each, except for the `needed` words.
+    """Learn word frequencies and an n-gram model from the sentences.
 
+    With `word_classes`, numbers, drugs, and words seen once are one word each, except for the `needed` words.
     Given `ngrams`, only the frequencies are learned.
     """
     seen = {word: number for number, word in enumerate(SPECIALS)}

@@ -10,6 +10,8 @@ from nmt_simplify.lexical.ngrams.model import NgramModel, State
 
 
 class Choice(NamedTuple):
+    """One hard term's candidates, and the text that follows it."""
+
     candidates: Sequence[Candidate]
     following: Sequence[int]  # the easy words up to the next choice, or to the end mark
 
@@ -19,7 +21,7 @@ _Path = tuple[int, "_Path"] | None
 
 
 def beam_search(model: NgramModel, start: State, choices: Sequence[Choice], width: int) -> list[int]:
-    """The place of the chosen candidate in each choice."""
+    """Return the place of the chosen candidate in each choice."""
     beam: list[tuple[State, tuple[float, _Path]]] = [(start, (0.0, None))]
     for candidates, following in choices:
         extended: dict[State, tuple[float, _Path]] = {}
@@ -40,7 +42,7 @@ def beam_search(model: NgramModel, start: State, choices: Sequence[Choice], widt
 def rival_scores(
     model: NgramModel, start: State, choices: Sequence[Choice], chosen: Sequence[int]
 ) -> list[list[float]]:
-    """Each candidate's score with the other choices as they fell, less the chosen candidate's."""
+    """Return each candidate's score with the other choices as they fell, less the chosen candidate's."""
     picked = [(*choice.candidates[place].ids, *choice.following) for choice, place in zip(choices, chosen, strict=True)]
     state, reach, scores = start, len(model.orders) - 1, []
     for number, (candidates, following) in enumerate(choices):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from data_prep.corpora import DataSettings, Source
-from data_prep.errors import UserError, check_choice, check_range
+from data_prep.io.errors import UserError, check_choice, check_range
 from nmt_simplify.lexical.lexicons.lexicon import CURATED, INVENTORIES
 
 LANGUAGES = ("en", "nl")
@@ -12,6 +12,8 @@ LEXICON_KINDS = (*CURATED, "umls", "uts", "chv", "cdisc", "hpo", *INVENTORIES)
 
 @dataclass
 class LexiconSource:
+    """Where one lexicon is, and in which format."""
+
     kind: str
     file: str = ""
     encoding: str = "utf-8"
@@ -20,6 +22,8 @@ class LexiconSource:
 
 @dataclass
 class LexicalSettings:
+    """The `lexical` settings: the language, the corpus and the lexicons."""
+
     lang: str
     data: str  # the `data` option with its test and dev sets, unless `data=` is given
     note: str
@@ -55,6 +59,8 @@ class Grid:
 
 @dataclass
 class Method:
+    """The `babelfish` settings: the paper's parameters, and a switch for each extension."""
+
     threshold: int | None  # None is tuned, as are k and r
     k: int | None
     r: float | None
@@ -87,6 +93,8 @@ class Method:
 
 @dataclass
 class CrossvalSettings:
+    """The `crossval` settings: how a test set is cut into folds."""
+
     folds: int
     tuning_share: float
     metamap: dict[str, str]  # by test set: MetaMap's JSON output for its sources
@@ -99,6 +107,8 @@ class CrossvalSettings:
 
 @dataclass(frozen=True)
 class Tuned:
+    """The three parameters that tuning chooses."""
+
     threshold: int
     k: int
     r: float

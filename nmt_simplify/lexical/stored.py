@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
-from data_prep.errors import UserError
-from data_prep.files import BUNDLED, read_json, read_lines
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_json, read_lines
 from nmt_simplify.lexical.babel_fish import BabelFish, Resources
 from nmt_simplify.lexical.drugs import Drugs
 from nmt_simplify.lexical.lexicons.formats import read_atoms
@@ -19,8 +19,9 @@ from nmt_simplify.lexical.lexicons.table import TableLexicon, load_table, read_t
 from nmt_simplify.lexical.lexicons.uts import UtsLexicon
 from nmt_simplify.lexical.patient_language import learn_language, load_language, sentences
 from nmt_simplify.lexical.settings import Grid, LexiconSource, Method, Tuned
+from nmt_simplify.resources import BUNDLED
 
-LANGUAGE_MODEL = "language"
+LANGUAGE_MODEL, ARPA_EXPORT = "language", "model.arpa"
 _TABLE, _INDEX = "table.json", "index.sqlite"
 
 
@@ -43,7 +44,7 @@ def store_lexicon(folder: Path, source: LexiconSource, lang: str) -> int:
 
 
 def open_layer(folder: Path, source: LexiconSource, lang: str, method: Method, earlier: Sequence[str] = ()) -> Layer:
-    """`earlier` has the kinds above it in its stack."""
+    """Open a stored lexicon as a layer. `earlier` has the kinds above it in its stack."""
     lexicon: Lexicon
     if source.kind == "uts":
         lexicon = UtsLexicon(lang, method.k or max(method.grid.k))
@@ -60,10 +61,15 @@ def contested_words(layers: Sequence[Layer]) -> set[str]:
 
 
 def describe(model: BabelFish) -> dict[str, Any]:
-    """What `load_model` needs beside the folder."""
+    """Return what `load_model` needs beside the folder."""
     lexicons = [{"kind": layer.kind, "trust": layer.trust} for layer in model.resources.stack.layers]
     settings = {"lang": model.resources.lang, "method": asdict(model.resources.method), "tuned": asdict(model.tuned)}
     return settings | {"lexicons": lexicons}
+
+
+def model_files(folder: Path) -> list[Path]:
+    """Return the files that `load_model` reads."""
+    return [path for path in sorted(folder.rglob("*")) if path.is_file() and path.name != ARPA_EXPORT]
 
 
 def load_model(folder: Path, description: dict[str, Any]) -> BabelFish:
@@ -77,7 +83,7 @@ def load_model(folder: Path, description: dict[str, Any]) -> BabelFish:
 
 
 def load_bundled(lang: str) -> BabelFish:
-    """Built afresh from its text files, which takes well under a second."""
+    """Build a bundled model afresh from its text files, which takes well under a second."""
     folder = BUNDLED / f"lexical_{lang}"
     method = _method(yaml.safe_load(files("nmt_simplify.conf").joinpath("babelfish/extended.yaml").read_bytes()))
     layers = [Layer(read_tables(folder / "lexicon"), "table", default_trust("table"))]
@@ -88,7 +94,7 @@ def load_bundled(lang: str) -> BabelFish:
 
 
 def with_sheets(model: BabelFish, sheets: Sequence[Path], encoding: str = "utf-8") -> BabelFish:
-    """The model with a user's sheets on top of its lexicons."""
+    """Return the model with a user's sheets on top of its lexicons."""
     own = model.resources
     layers = [Layer(read_user_sheet(sheet, encoding), "sheet", default_trust("sheet")) for sheet in sheets]
     return BabelFish(Resources(own.lang, own.language, Stack([*layers, *own.stack.layers]), own.method), model.tuned)

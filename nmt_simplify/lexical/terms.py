@@ -13,6 +13,8 @@ _ORDINARY = 5  # uses in the corpus, from which a word in lower case is not take
 
 
 class Term(NamedTuple):
+    """A hard word or phrase, from the token `first` up to the token `after`, with its senses."""
+
     first: int
     after: int  # the place after its last token
     key: str
@@ -20,6 +22,8 @@ class Term(NamedTuple):
 
 
 class Line:
+    """A line of text with its tokens."""
+
     def __init__(self, text: str, tokens: Sequence[Token]) -> None:
         self.text, self.tokens, self.keys = text, tokens, [token.key for token in tokens]
 
@@ -33,11 +37,11 @@ class Line:
         return self.text[self.tokens[first].start : self.tokens[after - 1].end]
 
     def touching(self, place: int) -> bool:
-        """Whether no space precedes this token."""
+        """Return whether no space precedes this token."""
         return 0 < place < len(self.tokens) and self.tokens[place - 1].end == self.tokens[place].start
 
     def joined(self, place: int, step: int) -> int | None:
-        """The place of a word or number that forms one name with this token, as in `B12` or `IL-6`."""
+        """Return the place of a word or number that forms one name with this token, as in `B12` or `IL-6`."""
         for other in place + step, place + 2 * step:
             if not self.touching(max(other, other - step)):
                 break
@@ -49,6 +53,8 @@ class Line:
 
 
 class TermFinder:
+    """Finds the terms of a line that are hard, and that a lexicon knows."""
+
     def __init__(self, language: PatientLanguage, stack: Stack, method: Method, threshold: int) -> None:
         self._language, self._stack, self._method, self._threshold = language, stack, method, threshold
         self._has_service = any(layer.kind == "uts" for layer in stack.layers)
@@ -57,7 +63,7 @@ class TermFinder:
         return self._language.is_rare(token, self._threshold)
 
     def terms(self, line: Line) -> list[Term]:
-        """In order and without overlap. Longer terms go first."""
+        """Return the line's hard terms, in order and without overlap. Where two overlap, the longer one wins."""
         drugs = self._language.drugs.places(line.tokens)
         found = [term for first in range(len(line.tokens)) for term in self._starting_at(line, first)]
         taken: set[int] = set()

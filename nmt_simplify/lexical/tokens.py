@@ -19,6 +19,8 @@ _PLAIN_WORDS = re.compile("[a-z]+(?: [a-z]+)*")  # most terms, which are their o
 
 
 class Token(NamedTuple):
+    """A word, number or mark, with its place in the line and its key for look-up."""
+
     text: str
     start: int
     end: int
@@ -44,7 +46,7 @@ def token_keys(line: str) -> list[str]:
 
 
 def exact_key(tokens: Sequence[Token]) -> str:
-    """What a term is looked up by. Letter case, spacing and hyphens make no difference."""
+    """Return what a term is looked up by. Letter case, spacing and hyphens make no difference."""
     return " ".join(one.key.replace("-", " ") if one.kind == "word" else one.key for one in tokens).replace(" - ", " ")
 
 
@@ -53,7 +55,7 @@ def term_key(term: str) -> str:
 
 
 def shorthand_key(tokens: Sequence[Token]) -> str:
-    """`b.i.d.` as `bid`, `non-tender` as `nontender`, and `q.4-6h` as `q _ h`."""
+    """Return a looser key, which reads `b.i.d.` as `bid`, `non-tender` as `nontender`, and `q.4-6h` as `q _ h`."""
     dotted = "." in tokens[0].key or (tokens[0].key == "q" and len(tokens) > 2)
     return " ".join(
         SLOT if token.kind == "number" else token.key.replace(".", "").replace("-", "") or token.key

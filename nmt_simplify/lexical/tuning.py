@@ -36,7 +36,7 @@ class Trials:
         return np.array([self._rows[segment] for segment in segments])
 
     def best(self, method: Method, places: list[int] | None = None) -> Tuned:
-        """As in the paper: the threshold first, then k and r together. A value that is set is not tuned."""
+        """Tune as in the paper: the threshold first, then k and r together. A value that is set is not tuned."""
         grid, rows = method.grid, places or slice(None)
         thresholds = grid.threshold if method.threshold is None else [method.threshold]
         pairs = list(product([method.k] if method.k else grid.k, [method.r] if method.r else grid.r))

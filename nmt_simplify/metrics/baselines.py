@@ -15,7 +15,7 @@ def truncate(sentences: Sequence[str]) -> list[str]:
 
 
 def unrelated(sentences: Sequence[str]) -> list[str]:
-    """The sentence from half-way round the set, since neighbours may share a topic."""
+    """Return the sentence from half-way round the set, since neighbours may share a topic."""
     middle = len(sentences) // 2
     return [*sentences[middle:], *sentences[:middle]]
 

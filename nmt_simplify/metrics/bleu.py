@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import sacrebleu
 from sacrebleu.metrics.bleu import BLEU
 
+from data_prep.tokens import NGRAM_ORDERS, tokenize
 from nmt_simplify.metrics.metric import Counts, Metric
 from nmt_simplify.metrics.segments import Segment
-from nmt_simplify.metrics.tokens import NGRAM_ORDERS, tokenize
 
 _SMOOTHING = "exp"
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
+from nmt_simplify.checks.findings import TextPair, in_words
+from nmt_simplify.checks.rules.check import check_rules
 from nmt_simplify.metrics.baselines import BASELINES, unrelated
-from nmt_simplify.metrics.faithfulness.checks import Faithfulness
 from nmt_simplify.metrics.measures import Measures, build_metrics
 from nmt_simplify.metrics.resampling import SIGNIFICANCE_LEVEL, Resampler
 from nmt_simplify.metrics.sari import Sari
@@ -20,6 +21,8 @@ _TRIVIAL = {
 
 
 class Comparison:
+    """Scores some systems and the baselines on one test set, and tests their differences."""
+
     def __init__(
         self,
         sources: Sequence[str],
@@ -61,23 +64,26 @@ class Comparison:
         return self._p_values[pair]
 
     def pairs(self) -> list[tuple[str, str]]:
-        """Each system with each later one, and with each baseline."""
+        """Return each system with each later one, and with each baseline."""
         names = list(self.segments)
         return [(one, other) for place, one in enumerate(self.systems) for other in names[place + 1 :]]
 
     def sentences(self, system: str) -> list[dict[str, str | float]]:
-        """For each sentence: its number, texts, what it fails to keep, and its own scores."""
-        checks = Faithfulness(self.source_lang, self.lang)
-        scored = zip(self.segments[system], self._measures.sentence_scores(system), strict=True)
+        """Return a row for each sentence: its number, its texts, what it fails to keep, and its own scores."""
+        segments = self.segments[system]
+        findings = check_rules(
+            [TextPair(source, self.source_lang, output, self.lang) for source, output, _ in segments]
+        )
+        scored = zip(segments, findings, self._measures.sentence_scores(system), strict=True)
         return [
             {
                 "sentence": number,
                 "source": source,
                 "output": output,
-                "problems": "; ".join(checks.problems(source, output).values()),
+                "problems": in_words(found),
                 **scores,
             }
-            for number, ((source, output, _), scores) in enumerate(scored, 1)
+            for number, ((source, output, _), found, scores) in enumerate(scored, 1)
         ]
 
     @cached_property

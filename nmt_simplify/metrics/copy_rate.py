@@ -1,8 +1,8 @@
 """The percentage of outputs that equal their source, apart from case and spacing."""
 
+from data_prep.tokens import tokenize
 from nmt_simplify.metrics.metric import SentenceMean
 from nmt_simplify.metrics.segments import Segment
-from nmt_simplify.metrics.tokens import tokenize
 
 
 def is_copy(source: str, output: str) -> bool:
@@ -10,6 +10,8 @@ def is_copy(source: str, output: str) -> bool:
 
 
 class CopyRate(SentenceMean):
+    """Counts the outputs that are copies of their source."""
+
     names = ("copy_rate",)
 
     def values(self, segment: Segment) -> list[float]:

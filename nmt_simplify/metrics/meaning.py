@@ -18,7 +18,7 @@ class Meaning(Metric):
         self._name, self._model = model, load_embedding_model(model, _REMEDY)
 
     def similarities(self, sources: Sequence[str], outputs: Sequence[str]) -> list[float]:
-        """From 0 to 100. A negative cosine counts as 0."""
+        """Return each pair's similarity, from 0 to 100. A negative cosine counts as 0."""
         texts = sorted({*sources, *outputs})
         vectors = dict(zip(texts, embed(self._model, texts), strict=True))
         return [

@@ -7,7 +7,7 @@ import numpy as np
 from nmt_simplify.metrics.bleu import Bleu
 from nmt_simplify.metrics.chrf import Chrf
 from nmt_simplify.metrics.copy_rate import CopyRate
-from nmt_simplify.metrics.faithfulness.checks import Faithfulness
+from nmt_simplify.metrics.faithfulness import Faithfulness
 from nmt_simplify.metrics.meaning import Meaning
 from nmt_simplify.metrics.meteor import Meteor
 from nmt_simplify.metrics.meteor_nlgeval import NlgEvalMeteor
@@ -23,7 +23,7 @@ from nmt_simplify.metrics.settings import ScoreSettings
 
 
 def build_metrics(source_lang: str, lang: str, settings: ScoreSettings) -> list[Metric]:
-    """Raises `UserError` for a language that cannot be scored, and for a missing model, extra or Java."""
+    """Return the metrics to compute. Refuse a language that cannot be scored, and a missing model, extra or Java."""
     return [
         Sari(),
         SentenceSari(),
@@ -41,6 +41,8 @@ def build_metrics(source_lang: str, lang: str, settings: ScoreSettings) -> list[
 
 
 class Measures:
+    """Holds every metric's counts for each system, and turns sums of them into scores."""
+
     def __init__(self, metrics: Sequence[Metric], systems: Mapping[str, Sequence[Segment]]) -> None:
         self._metrics = metrics
         self.names = [name for metric in metrics for name in metric.names]
@@ -56,17 +58,17 @@ class Measures:
         }
 
     def score_counts(self, totals: Sequence[float]) -> list[float]:
-        """A score for each of `names`."""
+        """Return a score for each of `names`."""
         parts = zip(self._metrics, self._columns, strict=True)
         return [score for metric, columns in parts for score in metric.score_counts(totals[columns])]
 
     def scores(self, counts: Array) -> dict[str, float]:
-        """`counts` has a row for each sentence."""
+        """Return the scores of a whole set. `counts` has a row for each sentence."""
         return dict(zip(self.names, self.score_counts(counts.sum(axis=0).tolist()), strict=True))
 
     def corpus_scores(self, system: str) -> dict[str, float]:
         return self.scores(self.counts[system])
 
     def sentence_scores(self, system: str) -> list[dict[str, float]]:
-        """Each sentence scored as a corpus of its own."""
+        """Return each sentence scored as a corpus of its own."""
         return [dict(zip(self.names, self.score_counts(row), strict=True)) for row in self.counts[system].tolist()]

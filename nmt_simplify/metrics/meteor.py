@@ -7,14 +7,16 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NamedTuple
 
+from data_prep.tokens import Tokens, tokenize
 from nmt_simplify.metrics.meteor_alignment import align
 from nmt_simplify.metrics.metric import Counts, Metric
 from nmt_simplify.metrics.segments import Segment
 from nmt_simplify.metrics.stemming import load_stemmer, snowball_algorithm
-from nmt_simplify.metrics.tokens import Tokens, tokenize
 
 
 class MeteorParameters(NamedTuple):
+    """The weights of METEOR's formula."""
+
     alpha: float  # How far recall outweighs precision
     beta: float  # The curve of the fragmentation penalty
     gamma: float  # The largest fragmentation penalty

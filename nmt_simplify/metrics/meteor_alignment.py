@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nmt_simplify.metrics.tokens import Tokens
+from data_prep.tokens import Tokens
 
 BEAM_SIZE = 40
 _UNMATCHED = -1  # Stands in for an output position when a reference token gets none.
 
 
 class Alignment(NamedTuple):
+    """How many words an output and a reference share, and in how many chunks."""
+
     exact_matches: int
     stem_matches: int
     chunks: int

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify.metrics.meteor import MeteorParameters
 from nmt_simplify.metrics.metric import Counts, Metric
 from nmt_simplify.metrics.segments import Segment

@@ -20,15 +20,15 @@ class Metric(ABC):
 
     @abstractmethod
     def count(self, segments: Sequence[Segment]) -> list[Counts]:
-        """A vector for each segment, all of one length."""
+        """Return a vector for each segment, all of one length."""
 
     @abstractmethod
     def score_counts(self, totals: Counts) -> Sequence[float]:
-        """A score for each of `names`, from counts summed over segments."""
+        """Return a score for each of `names`, from counts summed over segments."""
 
     @abstractmethod
     def signature(self, reference_count: int) -> str:
-        """The settings that must agree for two scores to be comparable."""
+        """Return the settings that must agree for two scores to be comparable."""
 
     def corpus_scores(self, segments: Sequence[Segment]) -> dict[str, float]:
         totals = [sum(column) for column in zip(*self.count(segments), strict=True)]

@@ -9,7 +9,7 @@ from nmt_simplify.metrics.measures import Measures
 
 
 def mean_over_seeds(measures: Measures, seeds: int) -> Callable[[Sequence[float]], list[float]]:
-    """A statistic of counts that hold one seed after the other."""
+    """Return a statistic of counts that hold one seed after the other."""
 
     def mean_scores(totals: Sequence[float]) -> list[float]:
         by_seed = map(measures.score_counts, np.reshape(totals, (seeds, -1)).tolist())

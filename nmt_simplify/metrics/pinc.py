@@ -2,12 +2,14 @@
 
 from statistics import fmean
 
+from data_prep.tokens import NGRAM_ORDERS, count_ngrams
 from nmt_simplify.metrics.metric import SentenceMean
 from nmt_simplify.metrics.segments import Segment
-from nmt_simplify.metrics.tokens import NGRAM_ORDERS, count_ngrams
 
 
 class Pinc(SentenceMean):
+    """Measures how far each output departs from its source's wording."""
+
     names = ("pinc",)
 
     def values(self, segment: Segment) -> list[float]:

@@ -4,12 +4,14 @@ from collections import Counter
 
 from rapidfuzz.distance import Indel
 
+from data_prep.tokens import count_sentences, tokenize
 from nmt_simplify.metrics.metric import SentenceMean, ratio
 from nmt_simplify.metrics.segments import Segment
-from nmt_simplify.metrics.tokens import count_sentences, tokenize
 
 
 class Quality(SentenceMean):
+    """Measures length, sentence splits and edits against the source."""
+
     names = (
         "compression_ratio",
         "sentence_splits",

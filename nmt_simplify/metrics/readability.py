@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import pyphen
 
+from data_prep.tokens import count_sentences, tokenize
 from nmt_simplify.metrics.metric import Counts, Metric, ratio
 from nmt_simplify.metrics.segments import Segment
-from nmt_simplify.metrics.tokens import count_sentences, tokenize
 
 _BASE = 206.835
 # The formula's name, the hyphenation patterns, and the weights of words a sentence and syllables a word.

@@ -18,22 +18,24 @@ _ROUNDING = 1e-9
 
 @dataclass(frozen=True)
 class Resampler:
+    """Draws the same resamples for every system, so that their results are paired."""
+
     resamples: int = 1000
     seed: int = 1
 
     def draws(self, sentences: int) -> Iterator[NDArray[np.int64]]:
-        """Blocks of (resamples, sentences): how often each sentence is drawn. The same for every system."""
+        """Yield blocks of (resamples, sentences) with how often each sentence is drawn, alike for every system."""
         generator = np.random.default_rng(self.seed)
         for size in self._blocks(sentences):
             drawn = generator.integers(sentences, size=(size, sentences))
             yield np.array([np.bincount(row, minlength=sentences) for row in drawn])
 
     def intervals(self, counts: Array, statistic: Statistic) -> list[tuple[float, float]]:
-        """Each figure's 95% percentile interval. `counts` has a row for each sentence."""
+        """Return each figure's 95% percentile interval. `counts` has a row for each sentence."""
         return percentile_intervals(np.vstack([_apply(statistic, draws @ counts) for draws in self.draws(len(counts))]))
 
     def p_values(self, one: Array, other: Array, statistic: Statistic) -> list[float]:
-        """Two-sided, by approximate randomisation: the systems swap outputs on a random half of the sentences.
+        """Return two-sided p-values by approximate randomisation: the systems swap outputs on a random half of the set.
 
         Unlike the paired bootstrap, it holds on a handful of sentences too.
         """
@@ -59,7 +61,7 @@ class Resampler:
 
 
 def percentile_intervals(resampled: Array) -> list[tuple[float, float]]:
-    """One for each column. A figure that is undefined on more resamples than a tail holds has none."""
+    """Return an interval for each column. A figure that is undefined on more resamples than a tail holds has none."""
     bounds = [
         np.nanpercentile(column, _PERCENTILES) if 100 * np.isnan(column).mean() <= _PERCENTILES[0] else (np.nan, np.nan)
         for column in resampled.T

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from data_prep.tokens import NGRAM_ORDERS, count_ngrams
 from nmt_simplify.metrics.metric import Counts, Metric
 from nmt_simplify.metrics.segments import Segment
-from nmt_simplify.metrics.tokens import NGRAM_ORDERS, count_ngrams
 
 
 class _Tally(NamedTuple):

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from data_prep.tokens import NGRAM_ORDERS, count_ngrams, tokenize
 from nmt_simplify.metrics.metric import SentenceMean, ratio
 from nmt_simplify.metrics.segments import Segment
-from nmt_simplify.metrics.tokens import NGRAM_ORDERS, count_ngrams, tokenize
 
 
 class SentenceSari(SentenceMean):
+    """Computes SARI for each sentence, and takes the mean."""
+
     names = ("sari_xu",)
 
     def values(self, segment: Segment) -> list[float]:

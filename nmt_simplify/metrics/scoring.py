@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from data_prep.io.errors import check_sentences
 from nmt_simplify.metrics.baselines import BASELINES
 from nmt_simplify.metrics.comparison import Comparison
 from nmt_simplify.metrics.settings import ScoreSettings
+from nmt_simplify.simplifier import Simplifier, outputs_of
 
 FORMAT_VERSION = 1
 OUTPUT = "output"
@@ -13,7 +15,7 @@ OUTPUT = "output"
 
 def score(
     sources: Sequence[str],
-    outputs: Sequence[str],
+    outputs: Sequence[str] | Simplifier,
     references: Sequence[Sequence[str]],
     lang: str = "nl",
     *,
@@ -22,13 +24,19 @@ def score(
     resamples: int = 1000,
     seed: int = 1,
 ) -> dict[str, Any]:
-    """Every metric for the outputs and the baselines, with intervals, tests and signatures. Ready for `json.dump`."""
+    """Return every metric for the outputs and the baselines, with intervals, tests and signatures, as plain data.
+
+    In place of the outputs you may give a `Simplifier`, which is then run on the sources.
+    """
     settings = ScoreSettings(meaning_model, nlgeval, resamples, seed)
+    if isinstance(outputs, Simplifier):
+        check_sentences(sources)
+        outputs = outputs_of(outputs, sources)
     return summary(Comparison(sources, {OUTPUT: outputs}, references, lang, settings))
 
 
 def summary(comparison: Comparison) -> dict[str, Any]:
-    """The stored form of a comparison, from the view of its first system."""
+    """Return the stored form of a comparison, from the view of its first system."""
     system, *rivals = comparison.systems
     scores = {
         name: {metric: value for metric, value in values.items() if metric not in comparison.features}

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 from unicodedata import is_normalized, normalize
 
-from data_prep.errors import UserError
-from data_prep.limits import check_sentence_length
-from nmt_simplify.metrics.tokens import tokenize
+from data_prep.io.errors import UserError
+from data_prep.io.limits import check_sentence_length
+from data_prep.tokens import tokenize
 
 logger = logging.getLogger(__name__)
 
@@ -15,6 +15,8 @@ _SET_BY_SET = "Give references set by set, so that references[k][i] is reference
 
 
 class Segment(NamedTuple):
+    """One sentence to score: its source, an output, and its references."""
+
     source: str
     output: str
     references: tuple[str, ...]
@@ -40,7 +42,7 @@ def with_outputs(segments: Sequence[Segment], outputs: Sequence[str]) -> list[Se
 
 
 def mixes_unicode_forms(segment: Segment) -> bool:
-    """Whether one word stands in two forms that look alike, which the metrics count as two words."""
+    """Return whether one word stands in two forms that look alike, which the metrics count as two words."""
     text = " ".join((segment.source, segment.output, *segment.references))
     words = set() if is_normalized("NFC", text) else set(tokenize(text))
     return len({normalize("NFC", word) for word in words}) < len(words)

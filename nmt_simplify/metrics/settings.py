@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
-from data_prep.errors import check_range
+from data_prep.io.errors import check_range
 
 MEANING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 @dataclass
 class ScoreSettings:
+    """The `score` settings: the optional metrics, and the resampling."""
+
     meaning_model: str | None = None
     nlgeval: bool = False
     resamples: int = 1000

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib import import_module
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 
 SNOWBALL_ALGORITHMS = {
     "ar": "arabic",

@@ -3,8 +3,8 @@
 from itertools import zip_longest
 from typing import Any
 
-from nmt_simplify.pipeline.finished import FinishedRun
 from nmt_simplify.report.table import Cell, Estimate, PValue, Table
+from nmt_simplify.runs.finished import FinishedRun
 
 _STATISTICS = {
     "instances": "Instances",

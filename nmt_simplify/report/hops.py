@@ -1,44 +1,37 @@
-"""Follows each sentence through a system's hops, to find where its meaning was lost."""
+"""Sets each step of a trace against the source, to find where a sentence's meaning was lost."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import takewhile
+from collections.abc import Sequence
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from nmt_simplify.metrics.faithfulness.checks import Faithfulness
+from nmt_simplify.checks.content import check_length, similarity_findings
+from nmt_simplify.checks.findings import Finding, TextPair, run_checks
+from nmt_simplify.checks.rules.check import check_rules
 from nmt_simplify.metrics.meaning import Meaning
-from nmt_simplify.pipeline.outputs import Outputs
-
-# On the Dutch medical dev set, this parts references from unrelated sentences with about 5% of each misplaced.
-LEAST_SIMILARITY = 45
+from nmt_simplify.systems.trace import StepTrace, Trace
 
 
-class Step(NamedTuple):
-    """One hop's output, set against the system's source."""
+class CheckedStep(NamedTuple):
+    """A step of a trace, with what the checks find between the system's source and the step's output."""
 
-    variety: str
-    text: str
-    problems: dict[str, str]
-    meaning: float | None
-
-
-def trace(texts: Outputs, source_lang: str, languages: Mapping[str, str], meaning: Meaning | None) -> list[list[Step]]:
-    """Each sentence's steps."""
-
-    def steps(variety: str, outputs: Sequence[str]) -> Iterator[Step]:
-        checks = Faithfulness(source_lang, languages.get(variety, source_lang))
-        similarities = meaning.similarities(texts.sources, outputs) if meaning else [None] * len(outputs)
-        for source, output, similarity in zip(texts.sources, outputs, similarities, strict=True):
-            problems = checks.problems(source, output)
-            if similarity is not None and similarity < LEAST_SIMILARITY:
-                problems["meaning"] = f"meaning similarity under {LEAST_SIMILARITY}"
-            if 2 * len(output.split()) < len(source.split()):
-                problems["length"] = "under half of the words left"
-            yield Step(variety, output, problems, similarity)
-
-    return list(map(list, zip(*(steps(*hop) for hop in texts.hops.items()), strict=True)))
+    step: StepTrace
+    findings: list[Finding]
+    similarity: float | None
 
 
-def lost_at(steps: Sequence[Step]) -> int | None:
-    """The hop, from 1, from which on every output has a problem. A problem that a later hop mends does not count."""
-    failing = len(list(takewhile(lambda step: step.problems, reversed(steps))))
+def check_steps(traces: Sequence[Trace], source_language: str, meaning: Meaning | None) -> list[list[CheckedStep]]:
+    """Return the checked steps of each sentence."""
+    steps = [step for trace in traces for step in trace.steps]
+    pairs = [TextPair(one.source, source_language, step.output, step.language) for one in traces for step in one.steps]
+    similarities: Sequence[float | None] = [None] * len(pairs)
+    if meaning:
+        similarities = meaning.similarities([pair.source for pair in pairs], [pair.output for pair in pairs])
+    checks = [check_rules, lambda _: list(map(similarity_findings, similarities)), check_length]
+    checked = map(CheckedStep, steps, run_checks(checks, pairs), similarities)
+    return [list(islice(checked, len(trace.steps))) for trace in traces]
+
+
+def lost_at(steps: Sequence[CheckedStep]) -> int | None:
+    """Return the hop, from 1, from which on every output has a finding. One that a later hop mends does not count."""
+    failing = len(list(takewhile(lambda step: step.findings, reversed(steps))))
     return len(steps) - failing + 1 if failing else None

@@ -10,23 +10,25 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from data_prep.downloads import sha256
-from data_prep.files import replacing
-from nmt_simplify.pipeline.finished import FinishedRun, read_similarities
+from data_prep.io.checksums import sha256
+from data_prep.io.files import replacing
+from nmt_simplify.checks.content import LEAST_SIMILARITY
 from nmt_simplify.report.browser import browser_data
 from nmt_simplify.report.crossval_tables import crossval_tables
 from nmt_simplify.report.findings import Findings, funnel
-from nmt_simplify.report.hops import LEAST_SIMILARITY
 from nmt_simplify.report.plots import k_and_r_plot, learning_plot, score_plot, similarity_plot, threshold_plot
 from nmt_simplify.report.score_tables import full_table, signature_table
 from nmt_simplify.report.table import Cell, Table
 from nmt_simplify.report.thesis_tables import model_table, size_tables, system_tables
+from nmt_simplify.runs.finished import FinishedRun, read_similarities
 
 _EXAMPLE_PERCENTILES = (100, 99, 90, 75, 50, 25, 10, 0)
 
 
 @dataclass
 class Plot:
+    """A picture for the page, as SVG, with its caption."""
+
     caption: str
     svg: bytes
 
@@ -98,7 +100,7 @@ def _loss_table(browser: Sequence[dict[str, Any]]) -> Table:
             outputs = system["outputs"]
             lost = Counter(output["lost_at"] for output in outputs)
             for hop, step in enumerate(outputs[0]["hops"], 1):
-                name = f"{hop}, into {step['variety']}"
+                name = f"{hop}, into {step['name']}"
                 rows.append([test_set["name"], system["name"], name, lost[hop], 100 * lost[hop] / len(outputs)])
     return Table("Where the meaning was lost", ["Test set", "System", "Hop", "Sentences", "% of the set"], rows)
 

@@ -61,7 +61,7 @@ def similarity_plot(similarities: Sequence[float]) -> Figure:
 
 @_svg
 def learning_plot(histories: Mapping[str, Sequence[Mapping[str, float]]]) -> Figure:
-    """One model's validations in each run."""
+    """Plot one model's validations in each run."""
     keys = list(dict.fromkeys(key for history in histories.values() for key in history[0] if key != "step"))
     figure = Figure((_WIDTH, 2.3), layout="constrained")
     for axes, key in zip(figure.subplots(1, len(keys)), keys, strict=True):

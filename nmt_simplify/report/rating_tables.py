@@ -63,7 +63,7 @@ def _t_tests(title: str, frame: DataFrame) -> Table:
 
 
 def correlation_table(title: str, frame: DataFrame) -> Table:
-    """Of a frame from `correlate`."""
+    """Return the table of a frame from `correlate`."""
     rows: list[list[Cell]] = []
     for metric, own in frame.groupby("metric", sort=False):
         rows.append([METRICS[metric]])

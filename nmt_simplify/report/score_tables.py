@@ -33,7 +33,7 @@ def paired_table(comparison: Comparison, title: str) -> Table:
 
 
 def full_table(comparison: Comparison, title: str) -> Table:
-    """Every metric, with the first system tested against each of the others."""
+    """Return every metric, with the first system tested against each of the others."""
     first, *others = comparison.scores
     rows: list[list[Cell]] = [
         [

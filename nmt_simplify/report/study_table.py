@@ -5,19 +5,20 @@ from statistics import fmean, stdev
 
 import numpy as np
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify.metrics.baselines import BASELINES, unrelated
 from nmt_simplify.metrics.bleu import Bleu
 from nmt_simplify.metrics.copy_rate import CopyRate
-from nmt_simplify.metrics.faithfulness.checks import Faithfulness
+from nmt_simplify.metrics.faithfulness import Faithfulness
 from nmt_simplify.metrics.measures import Measures
 from nmt_simplify.metrics.over_seeds import mean_over_seeds
 from nmt_simplify.metrics.resampling import Resampler
 from nmt_simplify.metrics.sari import Sari
 from nmt_simplify.metrics.segments import build_segments, with_outputs
-from nmt_simplify.pipeline.finished import FinishedRun, SharedSet, joint_note, shared_sets
 from nmt_simplify.report.labels import system_label
 from nmt_simplify.report.table import Cell, Estimate, PValue, Table
+from nmt_simplify.runs.finished import FinishedRun, SharedSet, joint_note, shared_sets
+from nmt_simplify.systems.table import system_named
 
 _HEADER = ["Test set", "System", "SARI", "SARI SD", "SARI p", "BLEU", "BLEU SD", "BLEU p"]
 _HEADER += ["Faithful %", "Copies %", "Refused %"]
@@ -42,8 +43,9 @@ def _lines(shared: SharedSet, rows: Mapping[str, Sequence[FinishedRun]], resampl
     outputs, refused = {}, {}
     for row, runs in rows.items():
         if all(run in shared.runs for run in runs):
-            lost = runs[0].scores["system"] == "zeroshot" and not runs[0].scores["zero_shot"]
-            name, texts = row + " (not zero-shot)" * lost, [shared.runs[run] for run in runs]
+            stored, texts = runs[0].scores, [shared.runs[run] for run in runs]
+            no_longer_zero_shot = system_named(stored["system"]).multilingual and not stored["zero_shot"]
+            name = f"{row} (not zero-shot)" if no_longer_zero_shot else row
             outputs[name] = [one.outputs for one in texts]
             refused[name] = 100 * fmean(fmean(one.refused) for one in texts) if texts[0].refused else None
     seeds = len(next(iter(rows.values())))

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from data_prep.files import replacing
-from data_prep.sheets import Value, csv_bytes
+from data_prep.io.files import replacing
+from data_prep.io.sheets import Value, csv_bytes
 
 
 class Estimate(NamedTuple):
@@ -20,7 +20,7 @@ class Estimate(NamedTuple):
 
 
 class PValue(float):
-    pass
+    """A number that a table prints as a p-value."""
 
 
 Cell = str | int | float | Estimate | None
@@ -47,6 +47,8 @@ def cell_text(cell: Cell) -> str:
 
 @dataclass
 class Table:
+    """A titled table of results, with its note and warnings."""
+
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
@@ -65,7 +67,7 @@ class Table:
         columns = list(
             zip([max(3, *map(len, column)) for column in zip(*texts, strict=True)], self.numeric, strict=True)
         )
-        texts.insert(1, ["-" * (width - right) + ":" * right for width, right in columns])
+        texts.insert(1, ["-" * (width - 1) + (":" if right else "-") for width, right in columns])
         lines = (
             [
                 text.rjust(width) if right else text.ljust(width)
@@ -78,7 +80,7 @@ class Table:
         return "\n\n".join(filter(None, [f"## {markdown_text(self.title)}", grid, markdown_text(self.note), *warnings]))
 
     def csv(self) -> bytes:
-        """Unrounded, with an interval's ends in columns of their own."""
+        """Return the table as CSV: unrounded, with an interval's ends in columns of their own."""
         columns: list[list[Value]] = []
         for place, name in enumerate(self.header):
             cells = [row[place] for row in self.rows]
@@ -93,7 +95,7 @@ class Table:
         )
 
     def latex(self) -> str:
-        """Needs the booktabs package."""
+        """Return the table as LaTeX, which needs the booktabs package."""
         header, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in self.texts())
         caption = _latex_text(" ".join([f"{self.title}.", self.note, *self.warnings]).strip())
         alignment = "".join("r" if right else "l" for right in self.numeric)
@@ -101,14 +103,14 @@ class Table:
         return "\n".join([r"\begin{table}", rf"\caption{{{caption}}}", *tabular, r"\end{tabular}", r"\end{table}"])
 
     def files(self) -> dict[str, bytes]:
-        """Each form, by a file name."""
+        """Return each form of the table, by a file name."""
         stem = re.sub(r"\W+", "-", self.title.partition(" (")[0].lower()).strip("-")[:80]
         forms = {"md": f"{self.markdown()}\n".encode(), "csv": self.csv(), "tex": f"{self.latex()}\n".encode()}
         return {f"{stem}.{suffix}": content for suffix, content in forms.items()}
 
 
 def write_tables(tables: Sequence[Table], folder: Path) -> None:
-    """Numbered, so that tables of one title keep apart."""
+    """Write each table in every form. The files are numbered, so that tables of one title keep apart."""
     folder.mkdir(parents=True, exist_ok=True)
     for number, table in enumerate(tables, 1):
         for name, content in table.files().items():

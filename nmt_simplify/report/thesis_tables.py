@@ -7,18 +7,18 @@ from typing import Any
 
 from nmt_simplify.metrics.baselines import BASELINES
 from nmt_simplify.metrics.scoring import OUTPUT
-from nmt_simplify.pipeline.finished import FinishedRun, SharedSet
 from nmt_simplify.report.crossval_tables import crossval_tables
 from nmt_simplify.report.findings import Findings
 from nmt_simplify.report.labels import METRICS
 from nmt_simplify.report.score_tables import headline_table, paired_table
 from nmt_simplify.report.table import Cell, Estimate, PValue, Table, markdown_text
+from nmt_simplify.runs.finished import FinishedRun, SharedSet
 
 _EXAMPLES = 3
 
 
 def thesis_text(findings: Findings) -> str:
-    """What a run prints at its end."""
+    """Return what a run prints at its end."""
     sections = [markdown_text(findings.note)]
     sections += [table.markdown() for table in (*size_tables(findings.runs), model_table(findings.runs)) if table.rows]
     for shared in findings.sets:

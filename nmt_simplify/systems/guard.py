@@ -1,51 +1,77 @@
-"""Chooses among a step's outputs, and says what is wrong if none will do."""
+"""The guard takes the first of a step's candidates that passes the checks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
-from data_prep.errors import check_range
-from data_prep.mixing import overlap
 from data_prep.rarity import has_frequencies, rarities
+from nmt_simplify.checks.content import OverlapCheck
+from nmt_simplify.checks.findings import Finding, TextPair
+from nmt_simplify.checks.settings import GuardSettings
+from nmt_simplify.steps.step import Candidate, Step
+from nmt_simplify.systems.trace import Rejection
 
 
 @dataclass
-class GuardSettings:
-    enabled: bool = True
-    candidates: int = 6
-    rank_cost: float = 0.2  # how much simpler an output must be to move up one place
-    min_kept: float = 0.1  # of the source's letters, in a neural output within a language
+class Verdict:
+    """The candidate that the guard took for a sentence, if any, and those that it tried before."""
 
-    def __post_init__(self) -> None:
-        check_range("guard", self, "candidates", 1, 100)
-        check_range("guard", self, "rank_cost", 0)
-        check_range("guard", self, "min_kept", 0, 1)
+    accepted: Candidate | None = None
+    rejected: list[Rejection] = field(default_factory=list)
 
-
-def problems(source: str, source_language: str, output: str, language: str) -> list[str]:
-    if (source, source_language) == (output, language):
-        return []
-    from nmt_simplify.metrics.faithfulness.checks import Faithfulness
-
-    return list(Faithfulness(source_language, language).problems(source, output).values())
+    def findings_of(self, candidate: Candidate) -> list[Finding]:
+        """Return why a candidate was rejected."""
+        return next(rejection.findings for rejection in self.rejected if rejection.text == candidate.text)
 
 
-def unrelated(source: str, output: str, min_kept: float) -> list[str]:
-    """The rules pass any sentence if the source has no number or negation, and a weak model writes just any."""
-    lost = any(map(str.isalnum, source)) and overlap(output, source) < min_kept
-    return ["next to none of the source's words are left"] * lost
+def judge(
+    step: Step, offers: Sequence[list[Candidate]], originals: Sequence[str], language: str, settings: GuardSettings
+) -> list[Verdict]:
+    """Check each sentence's candidates against its original, which is in `language`.
+
+    The checks run on batches: first on every sentence's first candidate, then on the second of those that failed.
+    """
+    free_rewriting = step.rewrites_freely and step.language == language
+    if free_rewriting:
+        offers = [
+            _simplest_first(candidates, original, language, settings.rank_cost)
+            for candidates, original in zip(offers, originals, strict=True)
+        ]
+    verdicts = [Verdict() for _ in offers]
+    for rank in range(max(map(len, offers), default=0)):
+        waiting = [
+            place for place, verdict in enumerate(verdicts) if not verdict.accepted and rank < len(offers[place])
+        ]
+        pairs = [TextPair(originals[place], language, offers[place][rank].text, step.language) for place in waiting]
+        for place, findings in zip(waiting, _check(pairs, free_rewriting, settings), strict=True):
+            candidate = offers[place][rank]
+            if findings:
+                verdicts[place].rejected.append(Rejection(candidate.text, findings))
+            else:
+                verdicts[place].accepted = candidate
+    return verdicts
 
 
-def simplest_first(candidates: Sequence[str], source: str, language: str, rank_cost: float) -> list[str]:
-    """`candidates` come in the model's order, which counts too: the simplest is often the one that says least."""
+def _check(pairs: Sequence[TextPair], free_rewriting: bool, settings: GuardSettings) -> list[list[Finding]]:
+    from nmt_simplify.checks.rules.check import check_rules
+
+    by_rules = check_rules(pairs)
+    if not free_rewriting:
+        return by_rules
+    by_overlap = OverlapCheck(settings.min_kept)(pairs)
+    return [broken_rules or unrelated for broken_rules, unrelated in zip(by_rules, by_overlap, strict=True)]
+
+
+def _simplest_first(candidates: Sequence[Candidate], source: str, language: str, rank_cost: float) -> list[Candidate]:
+    """The model's own order counts too, because the simplest candidate is often the one that says least."""
     before = _difficulty(source, language) or 1
-    costs = (_difficulty(text, language) / before + rank_cost * rank for rank, text in enumerate(candidates))
-    return [text for _, text in sorted(zip(costs, candidates, strict=True), key=lambda pair: pair[0])]
+    costs = [_difficulty(one.text, language) / before + rank_cost * rank for rank, one in enumerate(candidates)]
+    return [candidates[rank] for rank in sorted(range(len(candidates)), key=costs.__getitem__)]
 
 
 def _difficulty(text: str, language: str) -> float:
     """The words' mean rarity, which dropping a clause does not lower by itself, raised a little for long sentences."""
-    from nmt_simplify.metrics.tokens import count_sentences
+    from data_prep.tokens import count_sentences
 
     words = rarities(text, language) if has_frequencies(language) else list(map(float, map(len, text.split())))
     return fmean(words) * float((len(words) / max(1, count_sentences(text))) ** 0.1) if words else 0

@@ -1,54 +1,84 @@
-"""All that makes a system of trained models. A run stores it as system.json."""
+"""What the pivot and the zero-shot system share: they train sequence-to-sequence models along a route."""
 
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from abc import ABC, abstractmethod
+from dataclasses import asdict
 
-from data_prep.files import read_json
-from data_prep.text import TextSettings
-from nmt_simplify.engines.settings import DecodeSettings
-from nmt_simplify.systems.chain import Chain
-from nmt_simplify.systems.guard import GuardSettings
-from nmt_simplify.systems.plan import BUNDLED_MODELS, Hop, simplifying_hop
-from nmt_simplify.systems.steps import LexicalStep, NeuralStep, Step
+from data_prep.io.errors import UserError, check_choice, naming
+from nmt_simplify.engines.settings import Recipe
+from nmt_simplify.settings.conversion import typed
+from nmt_simplify.settings.schema import Config
+from nmt_simplify.steps.seq2seq import simplifying_hop
+from nmt_simplify.systems.mixture import mixture
+from nmt_simplify.systems.plan import Plan
+from nmt_simplify.systems.system import System
+
+_DATA_SETTINGS = ("clean", "select", "split", "subword")
+_MODEL_SETTINGS = ("needs_gpu", "model", "engine", "train", "hops", "decode")
+_REMEDY_SETTINGS = ("mix", "filter", "augment", "control")
 
 
-@dataclass(frozen=True)
-class NeuralSystem:
-    hops: list[Hop]
-    text: TextSettings
-    decode: DecodeSettings
-    controls: dict[str, int] = field(default_factory=dict)  # for the hop that simplifies
-    guard: GuardSettings = field(default_factory=lambda: GuardSettings(enabled=False))
-    then: str = ""  # a bundled lexical model
+class NeuralSystem(System, ABC):
+    """A system whose steps are trained models. A subclass says which models, and what each one learns."""
 
-    @property
-    def language(self) -> str:
-        return self.hops[0].direction.source_language
+    own_settings = (*_DATA_SETTINGS, *_MODEL_SETTINGS, *_REMEDY_SETTINGS)
 
-    def only(self, hop: Hop) -> "NeuralSystem":
-        """One model, bare."""
-        controls = self.controls if hop.direction.within_language else {}
-        return NeuralSystem([hop], self.text, self.decode, controls, replace(self.guard, enabled=False))
+    @abstractmethod
+    def plan(self) -> Plan:
+        """Return the models and hops, or refuse a route that the corpora cannot serve."""
 
-    def steps(self, models: dict[str, Path], casing: Path, warn: bool = True) -> list[NeuralStep]:
-        from nmt_simplify.engines.decoder import Decoder
+    @abstractmethod
+    def _check_hops(self, plan: Plan) -> None:
+        """Refuse an entry of the `hops` setting that this system cannot use."""
 
-        usual, steered = read_json(casing), simplifying_hop(self.hops)
-        return [
-            NeuralStep(
-                hop.direction,
-                Decoder(models[hop.model], self.decode, warn),
-                self.text,
-                usual[hop.direction.target_language],
-                self.controls if hop == steered else {},
+    def recipes(self) -> dict[str, Recipe]:
+        """Return how each model is made, and each teacher that the `hops` setting names."""
+        return {name: self._recipe(name) for name in (*self.plan().models, *self.config.hops)}
+
+    def settled_config(self) -> Config:
+        plan, recipes = self.plan(), self.recipes()
+        self._check_augment()
+        self._check_hops(plan)
+        self._check_mix(plan, recipes)
+        self._check_controls(plan, recipes)
+        return super().settled_config()
+
+    def _recipe(self, name: str) -> Recipe:
+        config = self.config
+        if name not in config.hops:
+            return Recipe(config.model, config.train, config.engine)
+        shared = {"model": asdict(config.model), "train": asdict(config.train), "engine": asdict(config.engine)}
+        with naming(f"hops.{name}"):
+            if not isinstance(config.hops[name], dict):
+                raise UserError("It must hold `model`, `engine` or `train` settings.")
+            return typed(Recipe, shared, config.hops[name])
+
+    def _check_joined(self, source: str, target: str) -> None:
+        if not self.config.data.corpora_joining(source, target):
+            raise UserError(
+                f"data.route goes from {source} to {target}, but none of data.corpora joins them. "
+                "Only system=lexical, system=custom and a pretrained hop with train.steps=0 do without."
             )
-            for hop in self.hops
-        ]
 
-    def chain(self, models: dict[str, Path], casing: Path) -> Chain:
-        steps: list[Step] = [*self.steps(models, casing)]
-        if self.then:
-            from nmt_simplify.lexical.stored import load_bundled
+    def _check_augment(self) -> None:
+        if self.config.augment.active and not (self.multilingual and self.input_language == self.output_language):
+            raise UserError("`augment` needs system=zeroshot, and a data.route that ends in its first language.")
 
-            steps.append(LexicalStep(load_bundled(BUNDLED_MODELS[self.then])))
-        return Chain(steps, self.language, self.guard)
+    def _check_mix(self, plan: Plan, recipes: dict[str, Recipe]) -> None:
+        config = self.config
+        for name in config.mix.weights:
+            check_choice("A key of mix.weights", name, learned_directions(plan))
+        for name, corpora in plan.models.items():
+            if not list(mixture(corpora, config.data, config.mix)) and not recipes[name].frozen:
+                raise UserError(f"mix.weights leaves {name} nothing to train on.")
+
+    def _check_controls(self, plan: Plan, recipes: dict[str, Recipe]) -> None:
+        control = self.config.control
+        if control.features and recipes[simplifying_hop(plan.hops).model].frozen:
+            raise UserError("Control tokens must be learned, but train.steps is 0. Raise it, or set control=none.")
+        if set(control.features) - set(control.values) and not self.config.data.dev_sets:
+            raise UserError("Control tokens are searched on data.dev_sets. Name one, or set all control.values.")
+
+
+def learned_directions(plan: Plan) -> list[str]:
+    """Return the names of the directions for which the plan has a corpus."""
+    return sorted({direction.name for corpora in plan.models.values() for _, direction in corpora})

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from data_prep import resumable
 from data_prep.corpora import Download
 from data_prep.downloads import data_folder, fetch
-from data_prep.errors import UserError
+from data_prep.io import resumable
+from data_prep.io.errors import UserError
 
 BLOCK = 2**16
 CONTENT = bytes(range(256)) * 1024  # four blocks

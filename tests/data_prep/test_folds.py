@@ -1,7 +1,7 @@
 import pytest
 
-from data_prep.errors import UserError
 from data_prep.folds import make_folds
+from data_prep.io.errors import UserError
 
 
 def test_equal_sources_share_a_part_and_each_is_tested_once():

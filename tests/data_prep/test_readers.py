@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from data_prep.corpora import Source
-from data_prep.errors import UserError
-from data_prep.files import read_lines
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_lines
 from data_prep.readers import OTHER_ROWS, read_rows
 
 TMX = """

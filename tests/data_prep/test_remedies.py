@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from data_prep.controls import FEATURES, as_controls, measure
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from data_prep.mixing import FilterSettings, simplification_pairs
 from data_prep.noise import add_noise
 from data_prep.pairs import Pair

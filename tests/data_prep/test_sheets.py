@@ -3,8 +3,8 @@ import csv
 import openpyxl
 import pytest
 
-from data_prep.errors import UserError
-from data_prep.sheets import read_sheet, write_csv, write_xlsx
+from data_prep.io.errors import UserError
+from data_prep.io.sheets import read_sheet, write_csv, write_xlsx
 
 
 def test_text_stays_text_and_comes_back_unchanged(awkward, tmp_path):

@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from data_prep.errors import UserError, check_choice
-from data_prep.workers import spread, wait_without_spinning, worker_environments
+from data_prep.io.errors import UserError, check_choice
+from data_prep.io.workers import spread, wait_without_spinning, worker_environments
 
 
 def test_results_keep_their_order_and_logs_come_home(caplog):

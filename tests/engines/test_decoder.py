@@ -7,7 +7,7 @@ import pytest
 import torch
 from safetensors.torch import load_model
 
-from data_prep.files import read_json
+from data_prep.io.files import read_json
 from data_prep.subwords.vocabulary import END, START, Vocabulary
 from nmt_simplify.engines import ctranslate
 from nmt_simplify.engines.codec import open_codec
@@ -97,10 +97,16 @@ def test_an_output_does_not_depend_on_its_batch(translate):
     assert translate(["1.", "zes zeven " * 30, "acht negen tien een."])[0] == translate(["1."])[0]
 
 
-def test_a_very_long_line_is_translated_to_its_end(translate, caplog):
-    outputs = translate(["een twee drie.", "een twee drie vier vijf. " * 1000 + "negen acht zeven.", "drie vier zes."])
-    assert outputs == ["one two three.", "one two three four five. " * 1000 + "nine eight seven.", "three four six."]
-    assert "line 2: longer than" in caplog.text
+def warnings_of(results):
+    return [[warning.kind for warning in result.warnings] for result in results]
+
+
+def test_a_very_long_line_is_translated_to_its_end(trained):
+    sentences = ["een twee drie.", "een twee drie vier vijf. " * 1000 + "negen acht zeven.", "drie vier zes."]
+    results = Decoder(trained, DecodeSettings(6)).n_best(sentences, DIRECTION, (), 1)
+    expected = ["one two three.", "one two three four five. " * 1000 + "nine eight seven.", "three four six."]
+    assert [result.outputs for result in results] == [[output] for output in expected]
+    assert warnings_of(results) == [[], ["split"], []]
 
 
 def test_no_piece_is_lost_in_cutting(trained):
@@ -110,9 +116,10 @@ def test_no_piece_is_lost_in_cutting(trained):
     assert max(map(len, chunks)) == 8
 
 
-def test_a_cut_output_is_reported(translate, caplog):
-    translate(["een twee drie.", "een twee drie vier vijf zes."], max_length=6)
-    assert "line 2: output cut at decode.max_length" in caplog.text
+def test_a_cut_output_is_reported(trained):
+    decoder = Decoder(trained, DecodeSettings(6, max_length=6))
+    results = decoder.n_best(["een twee drie.", "een twee drie vier vijf zes."], DIRECTION, (), 1)
+    assert warnings_of(results) == [[], ["cut"]]
 
 
 def test_a_model_set_up_for_a_gpu_decodes_without_one(translate, monkeypatch, fresh_device):

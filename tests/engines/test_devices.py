@@ -7,7 +7,8 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from nmt_simplify.engines.native import batches, hardware
+from nmt_simplify.engines import hardware
+from nmt_simplify.engines.native import batches
 from nmt_simplify.engines.native.learner import NativeLearner
 from nmt_simplify.engines.speed import made_up_task
 from nmt_simplify.engines.task import Job

@@ -13,8 +13,9 @@ from safetensors.torch import load_file
 from torch.nn.functional import cross_entropy
 
 from data_prep.subwords.vocabulary import PAD_ID
+from nmt_simplify.engines import hardware
 from nmt_simplify.engines.examples import SOURCE, TARGET, Examples
-from nmt_simplify.engines.native import compiling, hardware, learner
+from nmt_simplify.engines.native import compiling, learner
 from nmt_simplify.engines.native.batches import Packed, Side
 from nmt_simplify.engines.native.dropout import Dropout
 from nmt_simplify.engines.native.learner import NativeLearner
@@ -25,11 +26,12 @@ EXACT = "model.dropout=0", "model.attention_dropout=0", "train.batch_tokens=60",
 TEAM = """
 import pickle, sys
 from safetensors.torch import save_file
-from nmt_simplify.engines.native import learner, team
+from nmt_simplify.engines.native import learner
+from nmt_simplify.engines.native import process_group
 
 job = pickle.loads(bytes.fromhex(sys.argv[1]))
-with team.joined(job.engine):
-    if team.rank():
+with process_group.joined(job.engine):
+    if process_group.rank():
         learner.follow()
     else:
         leader = learner.NativeLearner(job)

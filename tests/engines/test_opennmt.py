@@ -3,11 +3,11 @@ import torch
 from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from data_prep.errors import UserError
-from data_prep.files import read_json
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_json
 from data_prep.subwords.vocabulary import Vocabulary
 from nmt_simplify.engines.decoder import Decoder
-from nmt_simplify.engines.learner import build_learner
+from nmt_simplify.engines.engine import build_learner
 from nmt_simplify.engines.opennmt.learner import OpenNmtLearner
 from nmt_simplify.engines.opennmt.options import Tokens
 from nmt_simplify.engines.settings import DecodeSettings

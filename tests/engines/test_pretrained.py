@@ -10,19 +10,21 @@ import sentencepiece
 import torch
 from safetensors.torch import load_file
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify import load
 from nmt_simplify.engines.codec import open_codec
 from nmt_simplify.engines.decoder import Decoder
-from nmt_simplify.engines.pretrained.hub import load_config, load_model, load_tokenizer
+from nmt_simplify.engines.hub import CONVERTIBLE, load_config, load_model, load_tokenizer
 from nmt_simplify.engines.pretrained.memory import sentences_that_fit
 from nmt_simplify.engines.settings import DecodeSettings
-from nmt_simplify.pipeline.augment import Augmenter
-from nmt_simplify.pipeline.cache import Cache
-from nmt_simplify.pipeline.models import tokenizer_stage, train_stage
-from nmt_simplify.pipeline.run import run
+from nmt_simplify.experiment.cache import Cache
+from nmt_simplify.experiment.run import run
+from nmt_simplify.experiment.stages.augment import Augmenter
+from nmt_simplify.experiment.stages.subword import tokenizer_stage
+from nmt_simplify.experiment.stages.train import train_stage
 from nmt_simplify.report.findings import Findings
 from nmt_simplify.report.html_page import write_report
+from nmt_simplify.systems.table import system_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:Recommended. pip install sacremoses")
 SIZE = {"d_model": 48, "encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_dim": 64, "decoder_ffn_dim": 64}
@@ -74,7 +76,7 @@ def flan():
 def build(task, settings, tmp_path):
     def make(name, *overrides, task=task):
         chosen = "engine=pretrained", f"engine.model='{name}'", "engine.precision=float32", "model.dropout=0"
-        (recipe, *_), cache = settings(*chosen, *overrides).recipes().values(), Cache(tmp_path)
+        (recipe, *_), cache = system_of(settings(*chosen, *overrides)).recipes().values(), Cache(tmp_path)
         vocabulary = tokenizer_stage(cache, "model", recipe.engine, ["en", "nl"])
         return train_stage(cache, replace(task, vocabulary=vocabulary), recipe, seed=1).folder
 
@@ -101,13 +103,23 @@ def test_a_tiny_model_is_fine_tuned_and_converted(kind, tiny, build, task):
     assert sum(one[:3] == other[:3] for one, other in zip(outputs, references, strict=True)) > len(sources) / 4
 
 
-def test_flan_t5_serves_as_it_is(flan, build, task, caplog):
+def test_flan_t5_serves_frozen(flan, build, task):
     prompt, sentences = "translate English to German:", ["The house is small.", "I have two children."]
     folder = build(flan, "train.steps=0", f"engine.prompt='{prompt}'")
-    *outputs, blank, _ = Decoder(folder, DecodeSettings(1)).translate([*sentences, "", "5 ≥ 4"], task.dev[0].direction)
+    results = Decoder(folder, DecodeSettings(1)).n_best([*sentences, "", "5 ≥ 4"], task.dev[0].direction, (), 1)
+    *outputs, blank, _ = (result.outputs[0] for result in results)
     assert outputs == own_outputs(flan, folder, sentences, f"{prompt} ")
     assert "Haus" in outputs[0] and blank == ""
-    assert "line 4: has characters that the model cannot read" in caplog.text
+    assert "unreadable" in [warning.kind for warning in results[3].warnings] and not results[0].warnings
+
+
+def test_the_accepted_kinds_of_model_are_those_that_ctranslate2_converts():
+    import transformers
+    from ctranslate2.converters.transformers import _MODEL_LOADERS
+    from transformers.models.auto.modeling_auto import MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING_NAMES as seq2seq
+
+    names = transformers.models.auto.configuration_auto.CONFIG_MAPPING_NAMES
+    assert {kind for kind in seq2seq if names[kind] in _MODEL_LOADERS} == set(CONVERTIBLE)
 
 
 def test_flan_t5_is_fine_tuned_with_control_tokens(flan, build, task):
@@ -164,7 +176,7 @@ def test_a_pretrained_model_translates_the_synthetic_pairs(tiny, quick, settings
     engines, translate = {}, Augmenter._translate
 
     def noting(self, sentences, direction):
-        engines[direction.name] = json.loads((self._teacher(direction) / "model.json").read_text())["engine"]
+        engines[direction.name] = json.loads((self._teachers[direction] / "model.json").read_text())["engine"]
         return translate(self, sentences, direction)
 
     monkeypatch.setattr(Augmenter, "_translate", noting)

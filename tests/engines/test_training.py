@@ -5,8 +5,8 @@ import torch
 from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from data_prep.errors import UserError
-from data_prep.files import read_json
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_json
 from nmt_simplify.engines.decoder import Decoder
 from nmt_simplify.engines.history import should_stop
 from nmt_simplify.engines.learner import noam_rate

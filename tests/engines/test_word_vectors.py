@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from data_prep.subwords.vocabulary import Vocabulary
 from nmt_simplify.engines.opennmt.word_vectors import read_word_vectors, vector_width
 

@@ -11,7 +11,7 @@ from scipy.stats import ttest_rel
 from statsmodels.formula.api import ols
 from statsmodels.stats.anova import anova_lm
 
-from data_prep.sheets import write_csv
+from data_prep.io.sheets import write_csv
 from nmt_simplify import UserError
 from nmt_simplify.cli import main
 from nmt_simplify.human.comprehension import Task, draw_trials, open_comprehension

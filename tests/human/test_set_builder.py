@@ -1,10 +1,10 @@
 import pytest
 
-from data_prep.files import read_json, read_lines
+from data_prep.io.files import read_json, read_lines
+from data_prep.io.sheets import read_sheet, write_csv
 from data_prep.pairs import read_pairs
-from data_prep.sheets import read_sheet, write_csv
 from nmt_simplify.cli import main
-from nmt_simplify.pipeline.run import run
+from nmt_simplify.experiment.run import run
 
 COLUMNS = ["pair", "source", "reference"]
 

@@ -2,7 +2,11 @@
 
 import pytest
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
+from nmt_simplify.checks.settings import GuardSettings
+from nmt_simplify.steps.lexical import LexicalStep
+from nmt_simplify.systems.chain import Chain
+from nmt_simplify.systems.explanation import explain
 
 DOSING = [f"take {number} tablets by mouth twice a day ." for number in range(4)] + ["we flew to portugal ."] * 2
 
@@ -75,7 +79,9 @@ def test_the_original_is_kept_when_no_sense_clearly_wins(toy, layer):
     layers, corpus = [layer("table", "ad\tleft\nad\tright")], ["turn left", "turn right", "left ear", "right arm"] * 2
     output, (decision,) = toy(layers, corpus).explain("turn AD")
     assert output == "turn AD"
-    assert "AD kept: no sense clearly wins  [left 0.00; right 0.00; (itself) -" in str(decision)
+    assert decision.undecided
+    (trace,) = Chain([LexicalStep("lexical", toy(layers, corpus))], "en", GuardSettings()).trace(["turn AD"])
+    assert next(explain(trace)).startswith("AD kept: no sense clearly wins  [left 0.00; right 0.00; (itself) -")
     assert one(toy(layers, corpus), "AD ear") == "Left ear"
     assert one(toy(layers, corpus, margin=1), "turn AD") != "turn AD"
 

@@ -2,19 +2,17 @@ import random
 import re
 import subprocess
 import sys
-from importlib.resources import files
-from pathlib import Path
 
 import pytest
 
-from data_prep.files import read_json, read_lines
+from data_prep.io.files import read_json, read_lines
 from data_prep.text import sentence_key
 from nmt_simplify import load
 from nmt_simplify.cli import main
 from nmt_simplify.lexical.lexicons.lexicon import Stack
-from nmt_simplify.pipeline.loading import load_lexical
+from nmt_simplify.resources import BUNDLED
+from nmt_simplify.runs.loading import load_lexical
 
-BUNDLED = Path(str(files("data_prep"))) / "bundled"
 SETS = {"en": BUNDLED / "instructions_en", "nl": BUNDLED / "medical_nl"}
 PAPER = {
     "Take 50 mg PO daily for 2 days. Hold for SBP < 90.": (
@@ -115,7 +113,7 @@ def test_the_resources_are_labelled_large_enough_and_hold_no_test_sentence(lang)
 def test_a_run_rebuilds_the_bundled_model(models, lang, tmp_path):
     places = f"run_dir={tmp_path}/run", f"cache_dir={tmp_path}/cache"
     assert main(["run", "system=lexical", f"lexical={lang}", "until=train", *places]) == 0
-    tuned = read_json(tmp_path / "run/system.json")["lexical"]["tuned"]
+    tuned = read_json(tmp_path / "run/system.json")["steps"][0]["model"]["tuned"]
     assert tuned == read_json(BUNDLED / f"lexical_{lang}/tuned.json")
     sources = [source for source, *_ in cells(lang, "dev.tsv")]
     assert load(tmp_path / "run", guard=False).simplify(sources) == models[lang].simplify(sources)

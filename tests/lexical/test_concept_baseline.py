@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify.lexical.concept_baseline import ConceptBaseline
 from nmt_simplify.lexical.settings import Tuned
 

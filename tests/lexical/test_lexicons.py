@@ -4,7 +4,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify.lexical.lexicons.lexicon import Stack
 
 

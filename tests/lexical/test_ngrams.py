@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify.lexical.candidates import Candidate
 from nmt_simplify.lexical.drugs import Drugs
 from nmt_simplify.lexical.ngrams.arpa import read_arpa, write_arpa

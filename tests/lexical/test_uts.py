@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from nmt_simplify import UserError, load
+from nmt_simplify.experiment.run import run
 from nmt_simplify.lexical.lexicons import uts
-from nmt_simplify.pipeline.run import run
 
 KEY = "secret-0123"
 HITS = {"po": [("C1", "Portugal"), ("C2", "Oral"), ("C3", "Positive")], "zzz": [("NONE", "NO RESULTS")]}

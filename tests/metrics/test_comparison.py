@@ -5,17 +5,17 @@ import pytest
 from sacrebleu.metrics import BLEU
 
 from data_prep.corpora import Source
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify import score
+from nmt_simplify.experiment.stages.sources import read_test_set
 from nmt_simplify.metrics import resampling
 from nmt_simplify.metrics.baselines import truncate
 from nmt_simplify.metrics.meteor_nlgeval import NlgEvalMeteor
 from nmt_simplify.metrics.resampling import Resampler
 from nmt_simplify.metrics.segments import build_segments
-from nmt_simplify.pipeline.sources import read_test_set
 
 SOURCES, (REFERENCES, REWRITTEN) = read_test_set(
-    Source(["data_prep/bundled/medical_nl/dev.tsv"], columns=["source", "reference_1", "reference_2"])
+    Source(["nmt_simplify/resources/medical_nl/dev.tsv"], columns=["source", "reference_1", "reference_2"])
 )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from data_prep.tokens import count_sentences
 from nmt_simplify.metrics.bleu import Bleu
 from nmt_simplify.metrics.copy_rate import CopyRate
 from nmt_simplify.metrics.meteor import Meteor
@@ -14,7 +15,6 @@ from nmt_simplify.metrics.quality import Quality
 from nmt_simplify.metrics.sari import Sari
 from nmt_simplify.metrics.sari_xu import SentenceSari
 from nmt_simplify.metrics.segments import build_segments
-from nmt_simplify.metrics.tokens import count_sentences
 
 HERE = Path(__file__).parent
 TEST_SETS = json.loads((HERE / "expected.json").read_text(encoding="utf-8"))["test_sets"]

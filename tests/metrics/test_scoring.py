@@ -5,7 +5,7 @@ import pytest
 import snowballstemmer
 from sacrebleu.metrics import BLEU, CHRF
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify.metrics.baselines import truncate
 from nmt_simplify.metrics.bleu import Bleu
 from nmt_simplify.metrics.meteor import Meteor

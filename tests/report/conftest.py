@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from nmt_simplify.pipeline.outputs import Outputs, write_outputs
+from nmt_simplify.runs.outputs import Outputs, write_outputs
 
 SOURCES = ["Neem dagelijks 5 mg.", "Gebruik het middel niet bij koorts.", "Raadpleeg terstond uw behandelend arts."]
 REFERENCES = ["Neem elke dag 5 mg.", "Neem het middel niet bij koorts.", "Bel meteen uw arts."]

@@ -8,9 +8,8 @@ import time
 from contextlib import redirect_stderr
 
 from nmt_simplify.cli import main
-from nmt_simplify.config import STAGES
-from nmt_simplify.pipeline.lexical_run import LexicalExperiment
-from nmt_simplify.pipeline.run import _NeuralExperiment
+from nmt_simplify.experiment import run
+from nmt_simplify.settings.schema import STAGES
 
 
 def run_here(answer, overrides, kill_in=None, after=0, largest_file=None):
@@ -18,8 +17,8 @@ def run_here(answer, overrides, kill_in=None, after=0, largest_file=None):
     seconds = {}
 
     def timed(stages):
-        def stages_or_death(experiment):
-            remaining = stages(experiment)
+        def stages_or_death(*arguments):
+            remaining = stages(*arguments)
             for stage in STAGES:
                 if stage == kill_in:
                     signal.setitimer(signal.ITIMER_REAL, after)  # unhandled, it ends a process as SIGKILL does
@@ -32,8 +31,7 @@ def run_here(answer, overrides, kill_in=None, after=0, largest_file=None):
 
         return stages_or_death
 
-    for experiment in _NeuralExperiment, LexicalExperiment:
-        experiment.stages = timed(experiment.stages)
+    run._stages = timed(run._stages)
     if largest_file:
         resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
     sys.stdout = io.TextIOWrapper(io.BytesIO())

@@ -1,14 +1,17 @@
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import pytest
 
 from data_prep.corpora import Source
-from data_prep.files import BUNDLED
 from nmt_simplify import load
-from nmt_simplify.metrics.faithfulness.checks import Faithfulness
-from nmt_simplify.pipeline.sources import read_test_set
+from nmt_simplify.checks.findings import TextPair
+from nmt_simplify.checks.rules.check import check_rules
+from nmt_simplify.checks.settings import GuardSettings
+from nmt_simplify.experiment.stages.sources import read_test_set
+from nmt_simplify.resources import BUNDLED
+from nmt_simplify.steps.step import Candidate
 from nmt_simplify.systems.chain import Chain
-from nmt_simplify.systems.guard import GuardSettings
 
 SOURCE = "Gebruik bij hypertensie niet meer dan 5 mg per dag."
 GOOD = "Gebruik bij hoge bloeddruk niet meer dan 5 mg per dag."
@@ -19,11 +22,11 @@ class Scripted:
     offers: list
     name: str = "NLSimp"
     language: str = "nl"
-    neural: bool = True
+    rewrites_freely: bool = True
 
-    def candidates(self, texts, sources, best, lines):
+    def candidates(self, texts, sources, n_best):
         self.read = list(texts)
-        return [self.offers[:best] for _ in texts]
+        return [list(map(Candidate, self.offers[:n_best])) for _ in texts]
 
 
 def trace(*steps, **guard):
@@ -83,12 +86,40 @@ def test_a_lexical_model_leaves_out_only_the_replacement_that_breaks_a_rule(tmp_
     assert "kelvarose" in guarded and "hoge bloeddruk" in guarded
 
 
+def dev_set():
+    sources, (references,) = read_test_set(
+        Source([str(BUNDLED / "medical_nl/dev.tsv")], columns=["source", "reference_1"])
+    )
+    return sources, references
+
+
 def test_whatever_a_model_writes_the_guarded_output_is_faithful(pivot_run):
-    sources, _ = read_test_set(Source([str(BUNDLED / "medical_nl/dev.tsv")], columns=["source", "reference_1"]))
-    checks, sources = Faithfulness("nl", "nl"), sources[:30]
+    sources = dev_set()[0][:30]
 
     def faults(**options):
-        return sum(map(bool, map(checks.problems, sources, load(pivot_run.path, **options).simplify(sources))))
+        outputs = load(pivot_run.path, **options).simplify(sources)
+        return sum(
+            map(bool, check_rules([TextPair(one, "nl", two, "nl") for one, two in zip(sources, outputs, strict=True)]))
+        )
 
     assert faults(guard=False) > 5
     assert faults() == faults(then="lexical-nl") == 0
+
+
+def test_the_guard_takes_most_good_rewritings_and_few_unrelated_ones():
+    sources, references = dev_set()
+
+    def taken(outputs):
+        traces = load(SimpleNamespace(simplify=lambda _: outputs), lang="nl").trace(sources)
+        return sum(trace.output == output for trace, output in zip(traces, outputs, strict=True)) / len(sources)
+
+    assert taken(references) > 0.8
+    assert taken([*references[50:], *references[:50]]) < 0.15
+
+
+def test_each_sentence_of_a_batch_gets_its_own_first_passing_candidate():
+    sources = [f"Gebruik niet meer dan {dose} mg." for dose in (1, 2, 3, 4)]
+    offers = [f"Neem niet meer dan {dose} mg." for dose in (3, 1, 2)]
+    traces = Chain([Scripted(offers)], "nl", GuardSettings()).trace(sources)
+    assert [trace.output for trace in traces] == [offers[1], offers[2], offers[0], sources[3]]
+    assert [[one.text for one in trace.steps[0].rejected] for trace in traces] == [offers[:1], offers[:2], [], offers]

@@ -3,21 +3,21 @@ import shutil
 
 import pytest
 
-from data_prep.files import read_json
+from data_prep.io.files import read_json
 from nmt_simplify import UserError, load
-from nmt_simplify.engines.decoder import Decoder
-from nmt_simplify.systems.plan import plan_system
+from nmt_simplify.engines.decoder import Decoded, Decoder
+from nmt_simplify.systems.table import system_of
 
 
 def test_the_pivot_has_three_models(settings):
     config = settings()
-    plan = plan_system(config.system, config.data)
+    plan = system_of(config).plan()
     assert [hop.model for hop in plan.hops] == list(plan.models) == ["NLMed-ENMed", "ENMed-ENSimp", "ENSimp-NLSimp"]
 
 
 def test_the_zero_shot_model_learns_six_directions_but_not_its_goal(settings):
     config = settings("system=zeroshot")
-    plan = plan_system(config.system, config.data)
+    plan = system_of(config).plan()
     learned = {direction.name for _, direction in plan.models["zeroshot"]}
     assert len(learned) == 6
     assert [hop.direction.name for hop in plan.hops] == ["NLMed-NLSimp"]
@@ -37,7 +37,9 @@ def test_blank_lines_stay_blank_through_every_hop(pivot_run):
 
 def test_models_read_normalised_text_and_users_get_ordinary_text(pivot_run, monkeypatch):
     seen = []
-    monkeypatch.setattr(Decoder, "candidates", lambda _, lines, *rest: seen.append(lines) or [[one] for one in lines])
+    monkeypatch.setattr(
+        Decoder, "n_best", lambda _, lines, *rest: seen.append(lines) or [Decoded([one], []) for one in lines]
+    )
     outputs = load(pivot_run.path, guard=False).simplify(["Geef de patie\u0308nt 5 mL Ascal ( 10 IE ) .", '"'])
     assert seen == [["geef de patiënt 5 ml ascal (10 ie).", ""]] * 3
     assert outputs == ["Geef de patiënt 5 mL Ascal (10 IE).", '"']
@@ -67,6 +69,6 @@ def test_load_refuses_what_it_cannot_use(pivot_run, tmp_path):
     (copy / "models/NLMed-ENMed/ctranslate2/model.bin").write_bytes(b"")
     with pytest.raises(UserError, match="Cannot load the model"):
         load(copy)
-    (copy / "system.json").write_text(json.dumps({"format_version": 2}))
-    with pytest.raises(UserError, match="has format 2"):
+    (copy / "system.json").write_text(json.dumps({"format_version": 3}))
+    with pytest.raises(UserError, match="has format 3"):
         load(copy)

@@ -18,13 +18,15 @@ _SIZES = 8  # the rows of a packed pass are a multiple of this share of a full o
 
 
 class Side(NamedTuple):
+    """The source or the target tokens of a pass, and their places in the rows that attention sees."""
+
     ids: Tensor  # (N,)
     positions: Tensor  # (N,): within the token's sentence
     sentences: Tensor  # (R, L): the number of the sentence in each place, or 0 for padding
     places: Tensor | None  # (N,): each token's place in the flattened rows; None if padding counts as tokens
 
     def to_rows(self, x: Tensor) -> Tensor:
-        """(N, D) to (R, L, D)."""
+        """Lay the tokens (N, D) out in rows (R, L, D)."""
         if self.places is not None:
             x = x.new_zeros(self.sentences.numel(), x.size(1)).index_add_(0, self.places, x)
         return x.view(*self.sentences.shape, -1)
@@ -35,6 +37,8 @@ class Side(NamedTuple):
 
 
 class Pass(NamedTuple):
+    """The pairs that go through the model at once."""
+
     source: Side
     target: Side  # what the decoder reads
     labels: Tensor  # (N,): the piece that follows each of those

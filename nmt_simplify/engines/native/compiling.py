@@ -5,7 +5,7 @@ from functools import cache
 
 import torch
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify.engines.settings import EngineSettings, TrainSettings
 
 log = logging.getLogger(__name__)
@@ -15,7 +15,7 @@ _REMEDY = "It needs a C compiler and Python.h (on Debian and Ubuntu: apt install
 
 
 def compiles(engine: EngineSettings, train: TrainSettings, device: torch.device) -> bool:
-    """Whether to compile. If compiling fails here, that is an error only where the user asked for it."""
+    """Return whether to compile. If compiling fails here, that is an error only where the user asked for it."""
     if engine.compile is None:
         long_enough = train.steps * train.accumulate >= _BATCHES_THAT_REPAY_COMPILING
         suits = long_enough and device.type == "cuda" and torch.cuda.get_device_capability(device) >= (8, 0)
@@ -27,7 +27,7 @@ def compiles(engine: EngineSettings, train: TrainSettings, device: torch.device)
 
 @cache
 def compile_fault(device: torch.device) -> str | None:
-    """Why a small function cannot be compiled and run on the device, or None if it can."""
+    """Return why a small function cannot be compiled and run on the device, or None if it can."""
 
     def trial(numbers: torch.Tensor) -> torch.Tensor:
         return numbers.sin() + 1

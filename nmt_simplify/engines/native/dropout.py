@@ -9,6 +9,8 @@ from torch.nn import functional
 
 
 class Dropout(nn.Module):
+    """Inverted dropout, with cheaper random masks on a CPU."""
+
     def __init__(self, rate: float) -> None:
         super().__init__()
         self.rate = rate
@@ -19,7 +21,7 @@ class Dropout(nn.Module):
         return x * self._drop_from(x.new_full(x.shape, 1 / (1 - self.rate)))
 
     def between(self, hidden: Tensor, linear: nn.Linear) -> Tensor:
-        """linear(dropout(relu(hidden))). This may overwrite `hidden`."""
+        """Compute linear(dropout(relu(hidden))). This may overwrite `hidden`."""
         if not self._draws_own_mask(hidden):
             output: Tensor = linear(self(hidden.relu()))
             return output

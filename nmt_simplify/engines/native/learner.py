@@ -10,11 +10,12 @@ import torch
 from torch import Tensor
 from torch._dynamo.exc import TorchDynamoException
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from data_prep.subwords.vocabulary import PAD_ID, Vocabulary
+from nmt_simplify.engines import hardware
 from nmt_simplify.engines.examples import Examples, Indices
 from nmt_simplify.engines.learner import Tensors
-from nmt_simplify.engines.native import hardware, team
+from nmt_simplify.engines.native import process_group
 from nmt_simplify.engines.native.batches import Packed, Pass, Unpadded
 from nmt_simplify.engines.native.compiling import compiles
 from nmt_simplify.engines.native.export import export
@@ -25,10 +26,12 @@ from nmt_simplify.engines.task import Job
 
 
 class NativeLearner(Optimised):
+    """Trains the native Transformer, alone or in a torchrun process group."""
+
     model: Transformer
 
     def __init__(self, job: Job) -> None:
-        team.order("start", job)
+        process_group.order("start", job)
         self._job, self._pieces = job, Vocabulary(job.task.vocabulary).pieces
         self._examples, self._dev = Examples(job.examples, "train"), Examples(job.examples, "dev")
         self._device = hardware.training_device(job.engine)
@@ -46,28 +49,32 @@ class NativeLearner(Optimised):
         self._layout, self._dev_layout = self._lay_out(self._examples), self._lay_out(self._dev)
         self._batches: Iterator[Indices] | None = None
         self.parameters = sum(weight.numel() for weight in self.weights().values())
-        notes = [self._device.type, str(self._precision).removeprefix("torch."), *["compiled"] * self._compiled]
-        self.hardware = ", ".join(notes + [f"{team.size()} processes"] * (team.size() > 1))
+        notes = [self._device.type, str(self._precision).removeprefix("torch.")]
+        if self._compiled:
+            notes.append("compiled")
+        if process_group.size() > 1:
+            notes.append(f"{process_group.size()} processes")
+        self.hardware = ", ".join(notes)
 
     def update(self, step: int) -> tuple[Tensor, int]:
-        """One step on the mean loss over the tokens of `accumulate` batches. Nothing here waits for the GPU."""
-        team.order("update", step)
+        """Make one step on the mean loss over the tokens of `accumulate` batches. Nothing here waits for the GPU."""
+        process_group.order("update", step)
         settings, seed = self._job.train, self._job.seed
         if self._batches is None:
             self._batches = self._examples.stream(settings.batch_tokens, seed, skip=(step - 1) * settings.accumulate)
         batches = list(islice(self._batches, settings.accumulate))
         tokens = self._examples.target_tokens(batches)
         # Dropout follows from the step, so resuming needs no random state.
-        torch.manual_seed(int(np.random.SeedSequence([seed, step, team.rank()]).generate_state(1)[0]))
+        torch.manual_seed(int(np.random.SeedSequence([seed, step, process_group.rank()]).generate_state(1)[0]))
         self.model.train()
         scale, surprisal = self._optimiser.loss_scale(tokens), torch.zeros((), device=self._device)
         try:
-            for one in self._layout.passes([batch[team.rank() :: team.size()] for batch in batches]):
+            for one in self._layout.passes([batch[process_group.rank() :: process_group.size()] for batch in batches]):
                 surprisal += self._add_gradient(one, scale)
         except TorchDynamoException as error:
             cause = str(error).strip().partition("\n")[0]
             raise UserError(f"torch.compile fails here ({cause}). Set engine.compile=false.") from error
-        surprisal = team.add_up(self.model.parameters(), surprisal)
+        surprisal = process_group.add_up(self.model.parameters(), surprisal)
         self._optimiser.step(step)
         return surprisal, tokens
 
@@ -85,7 +92,7 @@ class NativeLearner(Optimised):
         return surprisal, correct, self._dev.target_tokens(batches)
 
     def load_state(self, state: Tensors) -> None:
-        team.order("load_state", state)
+        process_group.order("load_state", state)
         super().load_state(state)
 
     def export(self, folder: Path) -> dict[str, Any]:
@@ -122,7 +129,7 @@ class NativeLearner(Optimised):
         tokens = hardware.pass_tokens(job.engine, job.model, device, self._precision)
         if device.type == "cpu" and not self._compiled:
             return Unpadded(examples, tokens, device)
-        return Packed(examples, tokens, job.train.batch_tokens * job.train.accumulate // team.size(), device)
+        return Packed(examples, tokens, job.train.batch_tokens * job.train.accumulate // process_group.size(), device)
 
     def _compile(self) -> None:
         """Layer by layer: all layers of a stack share their code, so a new shape costs two small compilations."""
@@ -135,8 +142,8 @@ class NativeLearner(Optimised):
 
 
 def follow() -> None:
-    """What the processes after the first do under torchrun."""
-    for method, argument in team.orders():
+    """Carry out the orders of process 0. Under torchrun, this is all that the other processes do."""
+    for method, argument in process_group.orders():
         if method == "start":
             learner = NativeLearner(argument)
         else:

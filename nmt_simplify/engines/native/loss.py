@@ -7,7 +7,7 @@ from data_prep.subwords.vocabulary import PAD_ID
 
 
 def surprisal_and_gradient(logits: Tensor, labels: Tensor, smoothing: float, scale: Tensor) -> tuple[Tensor, Tensor]:
-    """The labels' summed negative log-likelihood, and the gradient of `scale` times the summed smoothed loss.
+    """Return the labels' summed negative log-likelihood, and the gradient of `scale` times the summed smoothed loss.
 
     That gradient is the softmax less the smoothed label. Stating it saves most passes over the largest tensor.
     """

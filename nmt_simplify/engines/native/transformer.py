@@ -17,7 +17,7 @@ def sinusoids(width: int) -> Tensor:
 
 
 def attention_mask(queries: Side, keys: Side, causal: bool) -> Tensor:
-    """(R, 1, L, L), added to the scores: a token sees its own sentence only. Padding sees all, to stay finite."""
+    """Return a mask (R, 1, L, L) that lets a token see only its own sentence. Padding sees all, to stay finite."""
     own = queries.sentences[:, None, :, None]
     visible = (own == keys.sentences[:, None, None, :]) | (own == 0)
     device = visible.device.type
@@ -58,6 +58,8 @@ class Attention(nn.Module):
 
 
 class FeedForward(nn.Module):
+    """The position-wise feed-forward network of a layer."""
+
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(settings.width, NORM_EPSILON)
@@ -71,6 +73,8 @@ class FeedForward(nn.Module):
 
 
 class Layer(nn.Module):
+    """One layer of the encoder or the decoder. A decoder's layer also attends to the source."""
+
     def __init__(self, settings: ModelSettings, reads_source: bool) -> None:
         super().__init__()
         self.self_attention = Attention(settings)
@@ -114,6 +118,8 @@ class Stack(nn.Module):
 
 
 class Transformer(nn.Module):
+    """The encoder, the decoder and the output layer."""
+
     def __init__(self, settings: ModelSettings, vocabulary_size: int) -> None:
         super().__init__()
         self.settings = settings
@@ -127,6 +133,6 @@ class Transformer(nn.Module):
                 nn.init.xavier_uniform_(parameter)
 
     def forward(self, source: Side, target: Side) -> Tensor:
-        """The decoder's state (N, D) for each target token. `generator` turns states into logits."""
+        """Return the decoder's state (N, D) for each target token. `generator` turns states into logits."""
         states: Tensor = self.decoder(target, (self.encoder(source), source))
         return states

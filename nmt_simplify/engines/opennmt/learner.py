@@ -9,26 +9,21 @@ import torch
 from safetensors.torch import load, save_file
 from torch import Tensor
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from data_prep.subwords.vocabulary import Vocabulary
 from nmt_simplify.engines.ctranslate import empty_spec, save_spec
 from nmt_simplify.engines.learner import Tensors, learning_rate
 from nmt_simplify.engines.opennmt.options import Tokens, write_training
-from nmt_simplify.engines.opennmt.remote import Remote, WorkerError, opennmt_has_gpu
+from nmt_simplify.engines.opennmt.remote import Remote, WorkerError, trains_on_gpu
 from nmt_simplify.engines.opennmt.word_vectors import read_word_vectors, vector_width
-from nmt_simplify.engines.settings import EngineSettings
 from nmt_simplify.engines.task import Job
 
 log = logging.getLogger(__name__)
 
 
-def trains_on_gpu(engine: EngineSettings) -> bool:
-    if not opennmt_has_gpu() and engine.device == "cuda":
-        raise UserError("engine.device is cuda, but OpenNMT-py finds no GPU. Check the driver, or set it to cpu.")
-    return opennmt_has_gpu() and engine.device != "cpu"
-
-
 class OpenNmtLearner:
+    """Drives a model that OpenNMT-py trains in its own environment, one update at a time."""
+
     def __init__(self, job: Job, folder: Path) -> None:
         vocabulary, gpu = Vocabulary(job.task.vocabulary), trains_on_gpu(job.engine)
         self._job, self._model, self._tokens = job, job.model, Tokens(vocabulary)

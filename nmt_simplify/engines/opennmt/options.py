@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from data_prep.files import write_json, write_lines
+from data_prep.io.files import write_json, write_lines
 from data_prep.subwords.vocabulary import END, PAD, SPECIALS, START, UNKNOWN, Vocabulary
 from nmt_simplify.engines.examples import SOURCE, TARGET, Examples
 from nmt_simplify.engines.settings import ModelSettings

@@ -12,14 +12,15 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
+from nmt_simplify.engines.settings import EngineSettings
 
 _DEFAULT_ENVIRONMENT = Path(__file__).parents[3] / ".venv-opennmt"
 _REBUILD = "Run `make opennmt` in the nmt-simplify checkout, or set NMT_SIMPLIFY_OPENNMT to the folder that it built."
 
 
 class WorkerError(RuntimeError):
-    pass
+    """A call to the OpenNMT-py worker has failed."""
 
 
 def opennmt_python() -> Path:
@@ -85,7 +86,10 @@ def _worker(python: Path) -> _Worker:
 
 
 def opennmt_has_gpu() -> bool:
-    """This starts the worker, and so shows whether the environment works."""
+    """Return whether OpenNMT-py's torch has a GPU.
+
+    This starts the worker, and so shows whether the environment works.
+    """
     return _worker(opennmt_python()).has_gpu
 
 
@@ -99,3 +103,10 @@ class Remote:
 
     def __call__(self, method: str, *arguments: Any) -> Any:
         return self._worker.ask({"handle": self._handle, "method": method, "arguments": arguments})
+
+
+def trains_on_gpu(engine: EngineSettings) -> bool:
+    """Return whether OpenNMT-py will train on a GPU, and refuse one that was asked for and is not there."""
+    if not opennmt_has_gpu() and engine.device == "cuda":
+        raise UserError("engine.device is cuda, but OpenNMT-py finds no GPU. Check the driver, or set it to cpu.")
+    return opennmt_has_gpu() and engine.device != "cpu"

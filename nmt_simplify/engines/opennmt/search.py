@@ -10,6 +10,8 @@ from nmt_simplify.engines.settings import DecodeSettings, ModelSettings
 
 
 class OpenNmtSearch:
+    """Sends pieces to OpenNMT-py's beam search, and returns its outputs as pieces."""
+
     def __init__(
         self, folder: Path, model: ModelSettings, embedding_width: int, vocabulary: Vocabulary, settings: DecodeSettings
     ) -> None:
@@ -26,9 +28,9 @@ class OpenNmtSearch:
         self._translation = Remote("Translation", options, self._tokens.names, weights, search)
 
     def __call__(
-        self, sources: Sequence[list[str]], prefix: list[str], forbidden: Sequence[str], best: int
+        self, sources: Sequence[list[str]], prefix: list[str], forbidden: Sequence[str], n_best: int
     ) -> list[list[list[str]]]:
         of, pieces = self._tokens.of, self._tokens.pieces
         lines = [" ".join(of[piece] for piece in source) for source in sources]
-        found = self._translation("translate", lines, of[prefix[0]], [of[piece] for piece in forbidden], best)
+        found = self._translation("translate", lines, of[prefix[0]], [of[piece] for piece in forbidden], n_best)
         return [[[pieces[row] for row in output] for output in outputs] for outputs in found]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from data_prep.errors import UserError
-from data_prep.files import read_lines
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_lines
 from data_prep.subwords.vocabulary import SPECIALS, Vocabulary
 from nmt_simplify.engines.settings import ModelSettings
 
@@ -12,7 +12,7 @@ _FORMAT = "model.word_vectors takes UTF-8 text with a word and its numbers on ea
 
 
 def vector_width(model: ModelSettings) -> int:
-    """The width of the embeddings: that of the word vectors, if there are any."""
+    """Return the width of the embeddings: that of the word vectors, if there are any."""
     widths = {len(_numbers(*next(_entries(Path(file))))) for file in model.word_vectors} or {model.width}
     if len(widths) > 1:
         raise UserError(f"The files of model.word_vectors have vectors of different widths: {sorted(widths)}.")
@@ -22,7 +22,7 @@ def vector_width(model: ModelSettings) -> int:
 
 
 def read_word_vectors(files: Sequence[str], vocabulary: Vocabulary) -> dict[str, list[float]]:
-    """A vector for each piece that is a whole word. Its exact spelling wins, then the first in other casing."""
+    """Return a vector for each piece that is a whole word. Its exact spelling wins, then the first in other casing."""
     spelled = {vocabulary.decode([piece]): piece for piece in vocabulary.pieces if piece not in SPECIALS}
     pieces = {word: encoded[0] for word in spelled if len(encoded := vocabulary.encode(word)) == 1}
     exact: dict[str, list[float]] = {}

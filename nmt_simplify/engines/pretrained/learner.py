@@ -13,10 +13,10 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
+from nmt_simplify.engines import hardware
 from nmt_simplify.engines.examples import SOURCE, TARGET, Examples, Indices
-from nmt_simplify.engines.native import hardware
+from nmt_simplify.engines.hub import convert, load_model, load_tokenizer
 from nmt_simplify.engines.optimiser import Optimised, Optimiser
-from nmt_simplify.engines.pretrained.hub import convert, load_model, load_tokenizer
 from nmt_simplify.engines.pretrained.memory import sentences_that_fit
 from nmt_simplify.engines.task import Job
 
@@ -24,6 +24,8 @@ _NO_LABEL = -100
 
 
 class PretrainedLearner(Optimised):
+    """Fine-tunes a transformers model, and exports it for CTranslate2."""
+
     def __init__(self, job: Job) -> None:
         self._job, self._device = job, hardware.training_device(job.engine)
         self._examples, self._dev = Examples(job.examples, "train"), Examples(job.examples, "dev")

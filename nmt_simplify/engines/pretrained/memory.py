@@ -9,7 +9,10 @@ _BYTES_PER_WEIGHT = 16  # the weight, its gradient and Adam's two moments, in fl
 
 
 def sentences_that_fit(model: nn.Module, trial_loss: Callable[[int], Tensor], memory: int) -> int:
-    """How many sentences fill half of the `memory` that the weights leave. `trial_loss` runs a given number of them."""
+    """Return how many sentences fill half of the `memory` that the weights leave.
+
+    `trial_loss` runs a given number of them.
+    """
     # The difference leaves out what does not grow with the input, such as the weights.
     per_sentence = _kept_bytes(trial_loss, 3) - _kept_bytes(trial_loss, 2)
     left = memory - _BYTES_PER_WEIGHT * sum(weight.numel() for weight in model.parameters())

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from data_prep.corpora import Source
-from data_prep.errors import UserError
-from data_prep.files import read_lines
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_lines
 from data_prep.readers import read_rows
 from nmt_simplify.lexical.lexicons.index import Atom, Role
 

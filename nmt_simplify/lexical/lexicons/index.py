@@ -7,12 +7,14 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from data_prep.errors import UserError
+from data_prep.io.errors import UserError
 from nmt_simplify.lexical.lexicons.lexicon import Concept, Wording
 from nmt_simplify.lexical.tokens import term_key
 
 
 class Role(IntEnum):
+    """What a name is to its concept in a terminology."""
+
     PREFERRED = 0
     SYNONYM = 1
     TERM_ONLY = 2  # finds the concept, and is not offered in another term's place
@@ -52,6 +54,8 @@ def build_index(path: Path, atoms: Iterable[Atom]) -> int:
 
 
 class IndexedLexicon:
+    """A lexicon that is looked up in its SQLite index."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         try:

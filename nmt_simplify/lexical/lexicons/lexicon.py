@@ -9,12 +9,16 @@ INVENTORIES = ("vanderbilt", "stetson", "berman", "wikipedia")  # of abbreviatio
 
 
 class Wording(NamedTuple):
+    """One way to say a concept, with the forms that agreement needs."""
+
     text: str
     plural: str = ""
     article: str = ""  # `de` or `het`, where it is not the term's
 
 
 class Concept(NamedTuple):
+    """One meaning of a term, with its wordings."""
+
     id: str
     wordings: tuple[Wording, ...]  # the preferred name first; none for a sense in which the term is to stay
     frequency: float | None = None  # its share of the term's uses
@@ -22,36 +26,47 @@ class Concept(NamedTuple):
 
 
 class Lexicon(Protocol):
+    """Gives the concepts that a term may stand for."""
+
     def concepts(self, key: str) -> Sequence[Concept]:
-        """The senses of a term, best first. `key` is its `term_key`."""
+        """Return the senses of a term, best first. `key` is its `term_key`."""
 
     def continues(self, key: str) -> bool:
-        """Whether a longer term starts with these tokens."""
+        """Return whether a longer term starts with these tokens."""
 
 
 class Layer(NamedTuple):
+    """A lexicon in a stack, with its kind and how far it is trusted."""
+
     lexicon: Lexicon
     kind: str
     trust: float
 
     @property
     def curated(self) -> bool:
-        """Written for this purpose: its wordings are plain, and it has the last word on its terms."""
+        """Whether it was written for simplifying. It then has plain wordings, and the last word on its terms."""
         return self.kind in CURATED
 
 
 class Sense(NamedTuple):
+    """A concept, and the layer that offered it."""
+
     concept: Concept
     layer: Layer
 
 
 def default_trust(kind: str, earlier: Collection[str] = ()) -> float:
-    """Chosen on dev data. What a table leaves over is mostly obscure, as is much of the lists without frequencies."""
+    """Return how far a lexicon of this kind is trusted, given the kinds above it.
+
+    Chosen on dev data. What a table leaves over is mostly obscure, as is much of the lists without frequencies.
+    """
     obscure = "table" in earlier or kind in ("berman", "wikipedia")
     return {"sheet": 1e9, "table": 1e4}.get(kind, 1.0 if obscure else 30.0)
 
 
 class Stack:
+    """Several lexicons, which are asked in order."""
+
     def __init__(self, layers: Sequence[Layer]) -> None:
         self.layers = layers
         self.senses = lru_cache(maxsize=2**16)(self._senses)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from data_prep.errors import UserError
-from data_prep.files import read_json, read_lines, write_json
-from data_prep.sheets import read_sheet
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_json, read_lines, write_json
+from data_prep.io.sheets import read_sheet
 from nmt_simplify.lexical.lexicons.lexicon import Concept, Wording
 from nmt_simplify.lexical.tokens import SLOT, term_key, token_keys
 
@@ -16,6 +16,8 @@ Entry = tuple[str, Concept]
 
 
 class TableLexicon:
+    """A lexicon that is held in memory."""
+
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.entries: dict[str, list[Concept]] = {}
         for key, concept in entries:
@@ -32,7 +34,7 @@ class TableLexicon:
         return key in self._openings
 
     def contested_words(self) -> set[str]:
-        """The words among which a language model will have to choose."""
+        """Return the words among which a language model will have to choose."""
         texts = {
             f"{wording.text} {wording.plural}"
             for concepts in self.entries.values()
@@ -55,7 +57,7 @@ def load_table(path: Path) -> TableLexicon:
 
 
 def read_user_sheet(path: Path, encoding: str) -> TableLexicon:
-    """The columns `term` and `plain`, taken literally. A term on several rows has rival senses."""
+    """Read the columns `term` and `plain`, taken literally. A term on several rows has rival senses."""
     entries = []
     for number, (term, plain) in read_sheet(path, ["term", "plain"], encoding):
         if not term or not plain:
@@ -69,7 +71,7 @@ def read_user_sheet(path: Path, encoding: str) -> TableLexicon:
 
 
 def read_tables(path: Path, encoding: str = "utf-8") -> TableLexicon:
-    """A file in the format of docs/lexicons.md, or a folder of them."""
+    """Read a file in the format of docs/lexicons.md, or a folder of them."""
     files = sorted(path.glob("*.tsv")) if path.is_dir() else [path]
     return TableLexicon(entry for file in files for entry in _read_table(file, encoding))
 

@@ -13,8 +13,8 @@ from urllib.request import urlopen
 
 from platformdirs import user_cache_path
 
-from data_prep.errors import UserError
-from data_prep.files import expecting_layout, read_json, write_json
+from data_prep.io.errors import UserError
+from data_prep.io.files import expecting_layout, read_json, write_json
 from nmt_simplify.lexical.lexicons.formats import UMLS_LANGUAGES
 from nmt_simplify.lexical.lexicons.lexicon import Concept, Wording
 
@@ -27,6 +27,8 @@ _TIMEOUT = 30
 
 
 class UtsLexicon:
+    """A lexicon that asks the UTS service for each term."""
+
     def __init__(self, lang: str, most: int) -> None:
         """`most` is the largest k in use: each further concept would cost a request."""
         self._url, self._language, self._most = service_url(), UMLS_LANGUAGES[lang], most
@@ -43,7 +45,7 @@ class UtsLexicon:
             return [concept for concept in concepts if concept.wordings]
 
     def continues(self, key: str) -> bool:
-        """Never: a request for every phrase would be too slow, and would send whole sentences out."""
+        """Return False, as a request for every phrase would be too slow, and would send whole sentences out."""
         return False
 
     def _atoms(self, concept: str, name: str) -> tuple[Wording, ...]:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from data_prep.errors import UserError
-from data_prep.files import read_lines, write_lines
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_lines, write_lines
 from nmt_simplify.lexical.ngrams.model import SPECIALS, NgramModel, Order
 
 _FIELD = re.compile(r"[^ \t]+")

@@ -20,7 +20,10 @@ class _Counted(NamedTuple):
 
 
 def estimate(words: Sequence[str], text: Integers, order: int) -> NgramModel:
-    """`text` has the ids of all sentences end to end, each between its start and end marks."""
+    """Estimate an interpolated Kneser-Ney model.
+
+    `text` has the ids of all sentences end to end, each between its start and end marks.
+    """
     size = len(words)
     counted = list(_count(text, size, order))
     orders: list[Order] = []

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from data_prep.errors import UserError
-from data_prep.files import read_json, write_json
+from data_prep.io.errors import UserError
+from data_prep.io.files import read_json, write_json
 
 SPECIALS = ("<unk>", "<s>", "</s>")
 UNKNOWN, START, END = range(3)
@@ -29,6 +29,8 @@ class Order(NamedTuple):
 
 
 class NgramModel:
+    """Scores a sequence of word ids, one word at a time."""
+
     def __init__(self, words: Sequence[str], orders: Sequence[Order]) -> None:
         self.words, self.orders = words, orders
         self.ids = {word: number for number, word in enumerate(words)}
@@ -64,7 +66,7 @@ class NgramModel:
         return total, state
 
     def abridged(self, words: list[int]) -> list[int]:
-        """Without the middle of a long run, which scores the same whatever came before the run."""
+        """Return the ids without the middle of a long run, which scores the same whatever came before the run."""
         reach = len(self.orders) - 1
         return words[:reach] + words[max(reach, len(words) - reach) :]
 

@@ -14,10 +14,10 @@ function filtersOf(set) {
     "All": () => true,
     "Copies": (output) => output.copy,
     "Any problem": (output) => output.lost_at !== null,
-    "Lost or changed numbers": fails("numbers_kept", "units_kept"),
-    "Changed negation": fails("negation_kept"),
-    "Wrong language": fails("right_language"),
-    "Loops": fails("no_loops"),
+    "Lost or changed numbers": fails("number", "quantity"),
+    "Changed negation": fails("negation"),
+    "Wrong language": fails("language"),
+    "Loops": fails("loop"),
   };
   const hops = Math.max(...set.systems.map((system) => system.outputs[0].hops.length));
   for (let hop = 1; hops > 1 && hop <= hops; hop++) {
@@ -32,7 +32,8 @@ function element(tag, className, text = "") {
 
 function badges(step) {
   const similarity = step.meaning === null ? [] : [element("span", "badge", `meaning ${step.meaning.toFixed(0)}`)];
-  return [...similarity, ...Object.values(step.problems).map((problem) => element("span", "badge problem", problem))];
+  const problems = Object.values(step.problems).map((problem) => element("span", "badge problem", problem));
+  return [...similarity, ...problems, ...step.notes.map((note) => element("span", "badge", note))];
 }
 
 function outputRows(name, output) {
@@ -47,7 +48,7 @@ function outputRows(name, output) {
     const hop = element("dd", lost ? "hop lost" : "hop", step.text);
     if (lost) hop.append(element("span", "badge problem", "meaning lost here"));
     if (step !== last(output)) hop.append(...badges(step));
-    rows.push(element("dt", "hop", `hop ${index + 1}: ${step.variety}`), hop);
+    rows.push(element("dt", "hop", `hop ${index + 1}: ${step.name}`), hop);
   });
   return rows;
 }

@@ -13,7 +13,10 @@ def mend_training(model: Any) -> None:
 
 
 def unfinished_part(batch: dict[str, Any], places: Tensor) -> dict[str, Any]:
-    """The search drops finished sentences from its scores, but not from the batch whose words it copies."""
+    """Return the part of the batch that is still being searched.
+
+    The search drops finished sentences from its scores, but not from the batch whose words it copies.
+    """
     return batch | {"src_ex_vocab": [batch["src_ex_vocab"][place] for place in places.tolist()]}
 
 

@@ -24,6 +24,8 @@ from .copy_attention import mend_training
 
 
 class Training:
+    """OpenNMT-py's model, optimiser and batches, updated one step a call."""
+
     def __init__(self, config: str, log: str, tag_starts_target: bool) -> None:
         init_logger()
         # On the root logger, since the data iterator replaces the handlers of OpenNMT-py's own.
@@ -53,7 +55,7 @@ class Training:
         return sum(self._model.count_parameters(log=None)), "float16" if self._optimizer.amp else "float32"
 
     def update(self, step: int, rate: float) -> tuple[float, int, bool]:
-        """The summed loss, the tokens, and whether OpenNMT-py dropped a batch for want of memory."""
+        """Return the summed loss, the tokens, and whether OpenNMT-py dropped a batch for want of memory."""
         trainer, (batches, normalisation), statistics = self._trainer, next(self._updates), Statistics()
         self._optimizer._learning_rate, self._optimizer._learning_rate_decay_fn = rate, None
         trainer._gradient_accumulation(batches, normalisation, statistics, self._since_report)
@@ -71,7 +73,7 @@ class Training:
         save_file(self._weights(), path)
 
     def save_variables(self, path: str) -> None:
-        """With the position encodings, and tied weights under each of their names."""
+        """Save the weights for CTranslate2: with the position encodings, and tied weights under each of their names."""
         save_file({name: value.clone() for name, value in self._model.state_dict().items()}, path)
 
     def save_state(self, path: str) -> None:
@@ -81,7 +83,7 @@ class Training:
         save_file(state, path)
 
     def load(self, path: str) -> None:
-        """Weights, or a whole state."""
+        """Load the weights, or a whole state."""
         stored = load_file(path)
         for name, weight in self._weights().items():
             weight.copy_(stored.pop(name))

@@ -32,6 +32,8 @@ def load_model(model_options: dict[str, Any], names: list[str], weights: str) ->
 
 
 class Translation:
+    """A stored recurrent model with OpenNMT-py's translator."""
+
     def __init__(self, model_options: dict[str, Any], names: list[str], weights: str, search: dict[str, Any]) -> None:
         model, self._vocabularies, options = load_model(model_options, names, weights)
         self._device, self._batch_tokens = torch.device("cuda" if search["gpu"] else "cpu"), search["batch_tokens"]
@@ -50,11 +52,11 @@ class Translation:
         )
         self._translator._decode_and_generate = self._next_scores
 
-    def translate(self, lines: list[str], start: str, forbidden: list[str], best: int) -> list[list[list[int]]]:
-        """The rows of each line's `best` outputs."""
+    def translate(self, lines: list[str], start: str, forbidden: list[str], n_best: int) -> list[list[list[int]]]:
+        """Return the rows of each line's `n_best` outputs."""
         vocabulary = self._vocabularies["tgt"]
         outputs: dict[int, list[list[int]]] = {}
-        self._translator.n_best, self._translator.beam_size = best, max(best, self._beam_size)
+        self._translator.n_best, self._translator.beam_size = n_best, max(n_best, self._beam_size)
         self._translator._tgt_start_with, self._forbidden = vocabulary[start], vocabulary(forbidden)
         for batch in self._batches(lines):
             found = self._translator.translate_batch(batch, attn_debug=False)["predictions"]

@@ -1,0 +1,3 @@
+name: custom
+tag_position: source
+then: ""

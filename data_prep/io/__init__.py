@@ -1,0 +1,1 @@
+"""The plumbing that everything uses: errors, files, tables, limits, progress and workers."""

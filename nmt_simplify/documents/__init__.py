@@ -1,0 +1,1 @@
+"""Finds the sentences of a document and puts their replacements back. It knows nothing of systems."""

@@ -1,1 +1,0 @@
-"""The stages, their cache and the run folder."""

@@ -1,0 +1,1 @@
+"""The typed settings of a run. Their values are in conf/."""
