@@ -22,13 +22,10 @@ def fetch(download: Download) -> Path:
     """Return the verified file. One that is already there is not fetched again, so the folder may be read-only."""
     path = data_folder() / download.path
     record = path.with_name(path.name + ".sha256")
-    expected = download.sha256 or (next(read_lines(record), None) if record.exists() else None)
     if not path.exists():
-        _download(download.url, path, expected)
-        if expected is None:
-            write_lines(record, [sha256(path)])
-            log.info("No checksum is known for %s; its own is now in %s", download.path, record)
-    elif expected is not None and sha256(path) != expected.lower():
+        _fetch_alone(download, path, record)
+    expected = _expected_checksum(download, record)
+    if expected is not None and sha256(path) != expected.lower():
         raise UserError(
             f"{path} has SHA-256 {sha256(path)}, not {expected}. Delete it to have it fetched again. "
             "To use another file in its place, name that in the source's `files` setting."
@@ -41,9 +38,26 @@ def fetch_weights_once() -> None:
     os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
 
 
+def _expected_checksum(download: Download, record: Path) -> str | None:
+    return download.sha256 or (next(read_lines(record), None) if record.exists() else None)
+
+
+def _fetch_alone(download: Download, path: Path, record: Path) -> None:
+    """The jobs of a sweep would otherwise write to the same part, and to the same record of its checksum."""
+    from filelock import FileLock
+
+    with FileLock(path.with_name(path.name + ".lock")):
+        if path.exists():
+            return
+        expected = _expected_checksum(download, record)
+        _download(download.url, path, expected)
+        if expected is None:
+            write_lines(record, [sha256(path)])
+            log.info("No checksum is known for %s; its own is now in %s", download.path, record)
+
+
 def _download(url: str, path: Path, expected: str | None) -> None:
     import pooch
-    from filelock import FileLock
 
     from data_prep.io.resumable import ResumableDownload
 
@@ -51,9 +65,7 @@ def _download(url: str, path: Path, expected: str | None) -> None:
     pooch.get_logger().setLevel(logging.WARNING)
     downloader = ResumableDownload(path) if url.startswith(("http://", "https://")) else None
     try:
-        # The jobs of a sweep would otherwise write to the same part. pooch keeps a file that another has fetched.
-        with FileLock(path.with_name(path.name + ".lock")):
-            pooch.retrieve(url, expected, fname=path.name, path=path.parent, downloader=downloader)
+        pooch.retrieve(url, expected, fname=path.name, path=path.parent, downloader=downloader)
     except (OSError, ValueError) as error:
         raise UserError(
             f"The download failed ({error}). The same command tries again, from where it stopped. "
