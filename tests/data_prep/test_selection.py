@@ -116,6 +116,7 @@ def test_a_shard_stored_less_deep_than_it_is_long_gives_the_same(select, monkeyp
     assert select(pool, top_k=5, shards=2).tolist() == whole
 
 
+@pytest.mark.slow
 def test_workers_select_what_one_process_does(select):
     assert select(POOL * 4, workers=2, shards=3).tolist() == select(POOL * 4, shards=3).tolist()
 

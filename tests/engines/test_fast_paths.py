@@ -163,6 +163,7 @@ def test_a_16_gb_card_without_bfloat16(settings, monkeypatch):
     assert hardware.logit_rows(50_000, card) * 50_000 * 4 < 2**29
 
 
+@pytest.mark.slow
 def test_two_gloo_processes_make_the_updates_of_one(job, tmp_path):
     job = job(*EXACT)
     (tmp_path / "team.py").write_text(TEAM)

@@ -12,7 +12,7 @@ from nmt_simplify.engines.opennmt.learner import OpenNmtLearner
 from nmt_simplify.engines.opennmt.options import Tokens
 from nmt_simplify.engines.settings import DecodeSettings
 
-pytestmark = pytest.mark.usefixtures("opennmt")
+pytestmark = [pytest.mark.usefixtures("opennmt"), pytest.mark.slow]
 
 ONE_LAYER = "engine=opennmt", "model.encoder_layers=1", "model.decoder_layers=1"
 

@@ -122,6 +122,7 @@ def test_the_accepted_kinds_of_model_are_those_that_ctranslate2_converts():
     assert {kind for kind in seq2seq if names[kind] in _MODEL_LOADERS} == set(CONVERTIBLE)
 
 
+@pytest.mark.slow
 def test_flan_t5_is_fine_tuned_with_control_tokens(flan, build, task):
     schedule = "train.steps=2", "train.batch_tokens=64", "train.average_checkpoints=1"
     folder = build(flan, *schedule, task=replace(task, train=task.dev, controls=["length"]))

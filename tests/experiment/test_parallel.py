@@ -27,6 +27,7 @@ with process_group.joined(load_configs(["engine.device=cpu"])[0].engine):
 """
 
 
+@pytest.mark.slow
 def test_workers_train_the_models_that_one_process_does(quick, settings, pivot_run, tmp_path):
     folder = run(settings(*quick, "workers=2", "until=train", f"cache_dir={tmp_path}/cache", f"run_dir={tmp_path}/run"))
     trained = [entry["subject"] for entry in read_json(folder.counts)["stages"] if entry["stage"] == "train"]
@@ -84,6 +85,7 @@ def test_torchrun(quick, tmp_path):
     assert [entry["hardware"].endswith("2 processes") for entry in trained] == [True] * 3
 
 
+@pytest.mark.slow
 def test_a_launched_sweep_shares_the_cache_and_outlives_a_failure(quick, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     sweep = ["until=split", "cache_dir=cache", "hydra/launcher=submitit_local"]

@@ -60,6 +60,7 @@ def test_the_thesis_profile_from_download_to_tables(server, embedding_model, tmp
     assert all("bleu_or_sari" in history[0] for history in histories)
 
 
+@pytest.mark.slow
 def test_the_open_profile_reads_the_real_corpora(shared, settings, tmp_path, monkeypatch):
     monkeypatch.setenv("NMT_SIMPLIFY_DATA", str(shared / "data"))
     places = f"run_dir={tmp_path}/run", f"cache_dir={tmp_path}/cache"

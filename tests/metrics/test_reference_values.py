@@ -93,6 +93,7 @@ def assert_nlgeval_equal(meteor, corpora):
     assert scores == pytest.approx([expected for _, expected in corpora], abs=TOLERANCE)
 
 
+@pytest.mark.slow
 def test_nlgeval_meteor_on_edge_cases_and_the_protocols_separators(nlgeval):
     corpora = [(build_segments(*edge_case_text(case)), case["values"]["meteor_nlgeval"]) for case in EDGE_CASES]
     for output, reference in ("neem ||| aspirine", "neem aspirine"), ("neem\naspirine", "neem |||\r\naspirine"):
@@ -100,6 +101,7 @@ def test_nlgeval_meteor_on_edge_cases_and_the_protocols_separators(nlgeval):
     assert_nlgeval_equal(nlgeval, corpora)
 
 
+@pytest.mark.slow
 def test_nlgeval_meteor_on_published_systems(shared, nlgeval):
     systems = TEST_SETS["asset"]["systems"]
     corpora = [
