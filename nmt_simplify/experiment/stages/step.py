@@ -11,6 +11,6 @@ def step_stage(cache: Cache, step: StepSpec) -> Path:
 
     def build(folder: Path) -> Counts:
         step.build(folder)
-        return {}
+        return {"out": sum(path.is_file() for path in folder.rglob("*"))}
 
     return cache.stage("step", step.name, step.cache_identity(), step.input_files(), build).folder
