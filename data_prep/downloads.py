@@ -46,14 +46,22 @@ def _fetch_alone(download: Download, path: Path, record: Path) -> None:
     """The jobs of a sweep would otherwise write to the same part, and to the same record of its checksum."""
     from filelock import FileLock
 
-    with FileLock(path.with_name(path.name + ".lock")):
-        if path.exists():
-            return
-        expected = _expected_checksum(download, record)
-        _download(download.url, path, expected)
-        if expected is None:
-            write_lines(record, [sha256(path)])
-            log.info("No checksum is known for %s; its own is now in %s", download.path, record)
+    try:
+        with FileLock(path.with_name(path.name + ".lock")):
+            if path.exists():
+                return
+            expected = _expected_checksum(download, record)
+            _download(download.url, path, expected)
+            if expected is None:
+                write_lines(record, [sha256(path)])
+                log.info("No checksum is known for %s; its own is now in %s", download.path, record)
+    except UserError:
+        raise
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"The download failed ({error}). The same command tries again, from where it stopped. "
+            f"Or get {download.url} in another way, and put it at {path}"
+        ) from error
 
 
 def _download(url: str, path: Path, expected: str | None) -> None:
@@ -64,10 +72,4 @@ def _download(url: str, path: Path, expected: str | None) -> None:
     log.info("Downloading %s", url)
     pooch.get_logger().setLevel(logging.WARNING)
     downloader = ResumableDownload(path) if url.startswith(("http://", "https://")) else None
-    try:
-        pooch.retrieve(url, expected, fname=path.name, path=path.parent, downloader=downloader)
-    except (OSError, ValueError) as error:
-        raise UserError(
-            f"The download failed ({error}). The same command tries again, from where it stopped. "
-            f"Or get {url} in another way, and put it at {path}"
-        ) from error
+    pooch.retrieve(url, expected, fname=path.name, path=path.parent, downloader=downloader)

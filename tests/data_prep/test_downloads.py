@@ -116,3 +116,10 @@ def test_runs_side_by_side_download_once(flaky):
     with ThreadPoolExecutor(4) as pool:
         assert {path.read_bytes() for path in pool.map(fetch, [flaky.download] * 4)} == {CONTENT}
     assert len(flaky.starts) == 1
+
+
+def test_a_data_folder_that_cannot_be_written_says_what_to_put_where(flaky, tmp_path, monkeypatch):
+    (tmp_path / "a file").touch()
+    monkeypatch.setenv("NMT_SIMPLIFY_DATA", str(tmp_path / "a file"))
+    with pytest.raises(UserError, match="The download failed .* put it at"):
+        fetch(flaky.download)
