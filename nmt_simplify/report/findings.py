@@ -31,7 +31,7 @@ class Findings:
     def steps(self, shared: SharedSet, run: FinishedRun) -> list[list[CheckedStep]]:
         """Return the steps of each of a run's sentences, each checked against the source."""
         meaning = Meaning(model) if (model := self.settings.meaning_model) else None
-        return check_steps(run.traces(shared.own_names[run]), shared.source_lang, meaning)
+        return check_steps(run.traces(shared.own_names[run], shared.runs[run]), shared.source_lang, meaning)
 
     def differing_settings(self) -> dict[str, list[Any]]:
         """Return each run's value, by the key that would override it."""

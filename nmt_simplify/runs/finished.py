@@ -37,9 +37,9 @@ class FinishedRun:
             self.languages: dict[str, str] = self.config["data"]["varieties"]
             self.route: list[str] = self.config["data"]["route"]
 
-    def traces(self, test_set: str) -> list[Trace]:
-        """Return the trace of each sentence of a test set."""
-        return read_traces(self.folder.outputs(test_set), self.languages, self.languages[self.route[-1]])
+    def traces(self, test_set: str, texts: Outputs) -> list[Trace]:
+        """Return the trace of each sentence of a test set, whose texts have been read already."""
+        return read_traces(self.folder.outputs(test_set), texts, self.languages, self.languages[self.route[-1]])
 
     def histories(self) -> dict[str, list[dict[str, float]]]:
         """Return the validations of each model that was trained."""

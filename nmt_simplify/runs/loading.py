@@ -47,10 +47,10 @@ def load(
         raise UserError("Give a list of sheets, not one: lexicons=[path].")
     spec, store = _find(run, lang)
     spec = replace(_with_controls(spec, controls or {}), guard=replace(spec.guard, enabled=guard))
-    followed = then is not None and then != ""
+    then = None if then == "" else then
     with undamaged(run):
-        system = (_without_closing_step(spec) if followed else spec).assemble(store)
-    if then is not None and followed:
+        system = (spec if then is None else _without_closing_step(spec)).assemble(store)
+    if then is not None:
         system.steps.append(_following_step(then, system))
     if lexicons:
         _add_sheets(system, lexicons, encoding)

@@ -60,13 +60,13 @@ def read_outputs(folder: Path) -> Outputs:
     return Outputs(sources, list(map(read, numbered("reference"))), hops, read(folder / "output.txt"), refused)
 
 
-def read_traces(folder: Path, languages: Mapping[str, str], output_language: str) -> list[Trace]:
-    """Return each sentence's trace. `languages` are those of the run's varieties.
+def read_traces(folder: Path, texts: Outputs, languages: Mapping[str, str], output_language: str) -> list[Trace]:
+    """Return each sentence's trace. `texts` are the folder's outputs, and `languages` those of the run's varieties.
 
     The text files are what is scored, so they decide. Where no stored trace agrees with them, as in a run of format 1,
     the trace has the texts alone.
     """
-    texts, stored = read_outputs(folder), _stored_traces(folder / _TRACES)
+    stored = _stored_traces(folder / _TRACES)
     traces = []
     for place, source in enumerate(texts.sources):
         trace = Trace(source, source)

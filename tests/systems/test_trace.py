@@ -10,6 +10,7 @@ from nmt_simplify import load
 from nmt_simplify.cli import main
 from nmt_simplify.resources import BUNDLED
 from nmt_simplify.runs.finished import open_runs
+from nmt_simplify.runs.outputs import read_outputs
 from nmt_simplify.steps.edits import Edit, edits_between
 from nmt_simplify.systems.trace import trace_from_record
 
@@ -67,7 +68,7 @@ def test_a_trace_has_the_rejected_candidates_and_the_cuts(zeroshot_run):
 
 def test_a_run_stores_the_traces_that_load_gives(pivot_run):
     (run,) = open_runs([pivot_run.path])
-    stored = run.traces("demo")
+    stored = run.traces("demo", read_outputs(pivot_run.outputs("demo")))
     assert stored == load(pivot_run.path, guard=False).trace([trace.source for trace in stored])
     assert any(step.warnings for trace in stored for step in trace.steps)
 
